@@ -1,0 +1,1 @@
+"""Agents: functions from a batch of boards to move probabilities."""

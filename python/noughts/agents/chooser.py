@@ -1,0 +1,112 @@
+"""The move chooser: play the move whose board an evaluator likes best."""
+
+import math
+from collections.abc import Hashable
+from typing import Protocol
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import Agent, best_of, call_name
+from noughts.base.checks import one_of, whole
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.game.lines import PLAYING, distinct, movers, other, successors, winners
+from noughts.game.rules import Game, lines_of
+
+# Each style's weights on the mover's chances of winning and of losing.
+STYLES = {"aggressive": (1, 0), "defensive": (0, -1), "balanced": (1, -1)}
+# Networks compute in float32, so scores that differ in the last bit are a tie.
+TIE = 1e-7
+MOST_LEAVES = 3_000_000
+CELLS_AT_ONCE = 1 << 24
+
+
+class Forecaster(Protocol):
+    """What the chooser needs of an evaluator."""
+
+    @property
+    def game(self) -> Game:
+        """The game whose boards it reads."""
+
+    @property
+    def portable(self) -> bool:
+        """Whether it can be sent to another process."""
+
+    def forecast(self, boards: Array) -> Array:
+        """Give the chances of a draw, an X win and an O win, (n, 3), without checking boards."""
+
+    def stamp(self) -> Hashable:
+        """Give a value that changes whenever its forecasts do."""
+
+
+class Chooser(Agent):
+    """Look `depth` moves ahead and play for the board that `evaluator` scores highest.
+
+    At depth 1 the evaluator judges every next board, finished ones too. Deeper, the rules judge
+    finished boards, and the opponent is expected to make the score as low as it can.
+    """
+
+    game: Game
+
+    def __init__(self, evaluator: Forecaster, *, style: str = "balanced", depth: int = 1) -> None:
+        self.evaluator = evaluator
+        self.style = one_of(style, "style", STYLES)
+        self.game, self.portable = evaluator.game, evaluator.portable
+        self.depth = _checked_depth(depth, self.game)
+        self.name = call_name(self.style, depth=self.depth if self.depth > 1 else None)
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        return self.choose_for(boards, movers(boards))
+
+    def choose_for(self, boards: Array, players: Array) -> Array:
+        """Choose for the given players, whether or not it is their turn."""
+        scores = np.empty(boards.shape)
+        for player in np.unique(players):
+            rows = players == player
+            scores[rows] = self._move_scores(boards[rows], players[rows], int(player), 0)
+        return best_of(scores, boards, TIE)
+
+    def stamp(self) -> Hashable:
+        return self.evaluator.stamp()
+
+    def _move_scores(self, boards: Array, players: Array, me: int, ply: int) -> Array:
+        """Score each move for `me`, (n, cells), with NaN on occupied cells."""
+        scores = np.full(boards.shape, np.nan)
+        step = max(1, CELLS_AT_ONCE // self.game.cells**2)
+        for start in range(0, len(boards), step):
+            part = slice(start, start + step)
+            parents, cells, children = successors(boards[part], players[part])
+            different, inverse = distinct(children)
+            values = self._board_scores(different, int(other(players[:1])[0]), me, ply + 1)
+            scores[start + parents, cells] = values[inverse]
+        return scores
+
+    def _board_scores(self, boards: Array, mover: int, me: int, ply: int) -> Array:
+        worth = np.zeros(3)
+        worth[[me, 3 - me]] = STYLES[self.style]
+        if self.depth == 1:
+            return np.asarray(self.evaluator.forecast(boards) @ worth)
+        results = winners(boards, lines_of(self.game))
+        playing = results == PLAYING
+        # A real result outranks any forecast, and a sooner one a later one, within the style.
+        margin = np.array([0.0, -1, -1])
+        margin[me] = 1
+        scores = (worth + margin * 10 * TIE * (self.game.cells + 1 - ply))[results]
+        if playing.any() and ply == self.depth:
+            scores[playing] = self.evaluator.forecast(boards[playing]) @ worth
+        elif playing.any():
+            players = np.full(playing.sum(), mover, np.int8)
+            replies = self._move_scores(boards[playing], players, me, ply)
+            scores[playing] = (np.nanmax if mover == me else np.nanmin)(replies, axis=1)
+        return np.asarray(scores)
+
+
+def _checked_depth(value: object, game: Game) -> int:
+    depth = whole(value, "depth")
+    for ply in range(1, min(depth, game.cells) + 1):
+        if math.comb(game.cells, ply) * math.comb(ply, ply // 2) > MOST_LEAVES:
+            raise NoughtsError(
+                f"A lookahead of {depth} has too many boards on {game}. Use {ply - 1} or less."
+            )
+    return depth

@@ -1,0 +1,137 @@
+"""Policy tables: an exact agent's answer in every position that it can reach."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import Agent
+from noughts.base.compiled import Array, kernel
+from noughts.base.progress import progress
+from noughts.game.lines import X
+from noughts.game.positions import Links, child_of, next_move
+from noughts.game.rules import Game, graph_of, solvable
+
+BATCH = 1 << 15
+# Up to here a table takes a few megabytes, and is kept for as long as its agent lives.
+MOST_SMALL_CELLS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One seat's play, laid over the game's graph."""
+
+    game: Game
+    seat: int
+    weights: Array  # (edges,) the probability of each move, filled at the seat's reached nodes
+    reached: Array  # (nodes,) whether some opponent can bring the game there
+
+    def own_nodes(self) -> Array:
+        """List the reached nodes where it is this seat's move."""
+        graph = graph_of(self.game)
+        plies = range(self.seat - X, self.game.cells, 2)
+        return np.concatenate([_open_nodes(graph.links, self.reached, ply) for ply in plies])
+
+    def rows(self, nodes: Array) -> Array:
+        """Give the policy at some nodes, (n, cells)."""
+        return unpack(graph_of(self.game).links, self.weights, nodes)
+
+
+class TableAgent(Agent):
+    """Play from stored probabilities: `weights` has one for every edge of the game's graph."""
+
+    def __init__(self, name: str, game: Game, weights: Array) -> None:
+        self.name, self.game, self.weights = name, game, weights
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        graph = graph_of(game)
+        return unpack(graph.links, self.weights, graph.nodes(boards))
+
+
+_kept: WeakKeyDictionary[Agent, dict[tuple[Game, int], tuple[Hashable, Table]]]
+_kept = WeakKeyDictionary()
+
+
+def can_tabulate(agent: Agent, game: Game, seat: int) -> bool:
+    """Tell whether exact methods apply to this agent in this seat."""
+    return solvable(game) and agent.exact_on(game, seat)
+
+
+def tabulate(agent: Agent, game: Game, seat: int) -> Table:
+    """Give an exact agent's table for one seat."""
+    stamp = agent.stamp()
+    kept = _kept.get(agent, {}).get((game, seat))
+    if kept is not None and kept[0] == stamp:
+        return kept[1]
+    rng = np.random.default_rng(0)  # an exact agent draws nothing from it
+    table = build_table(lambda boards: agent.choose(boards, game, rng), game, seat)
+    if game.cells <= MOST_SMALL_CELLS:
+        keep_table(agent, table)
+    return table
+
+
+def keep_table(agent: Agent, table: Table) -> None:
+    """Remember a table, so that the agent is not asked again."""
+    _kept.setdefault(agent, {})[table.game, table.seat] = agent.stamp(), table
+
+
+def build_table(
+    ask: Callable[[Array], Array], game: Game, seat: int, *, batch: int = BATCH
+) -> Table:
+    """Ask, a ply at a time, about just the positions that the earlier answers can reach."""
+    graph = graph_of(game)
+    links = graph.links
+    table = Table(game, seat, np.zeros(links.edges[-1]), np.zeros(graph.size, np.bool_))
+    table.reached[0] = True
+    with progress("Asking about every position", (game.cells + 2 - seat) // 2) as advance:
+        for ply in range(game.cells):
+            nodes = _open_nodes(links, table.reached, ply)
+            player = X + ply % 2
+            for start in range(0, len(nodes) if player == seat else 0, batch):
+                some = nodes[start : start + batch]
+                pack(links, table.weights, some, ask(graph.boards(some)))
+                advance(len(some) / len(nodes))
+            _spread(links, table.weights, table.reached, nodes, player, player != seat)
+    return table
+
+
+def _open_nodes(links: Links, reached: Array, ply: int) -> Array:
+    start, stop = links.layers[ply : ply + 2]
+    return np.asarray(start + np.flatnonzero(reached[start:stop] & (links.free[start:stop] != 0)))
+
+
+@kernel
+def pack(links: Links, weights: Array, nodes: Array, policy: Array) -> None:
+    """Write policies (n, cells) onto their nodes' edges."""
+    for row, node in enumerate(nodes):
+        moves = int(links.free[node])
+        for edge in range(links.edges[node], links.edges[node + 1]):
+            cell, moves = next_move(moves)
+            weights[edge] = policy[row, cell]
+
+
+@kernel
+def unpack(links: Links, weights: Array, nodes: Array) -> Array:
+    """Read policies (n, cells) from their nodes' edges."""
+    policy = np.zeros((len(nodes), len(links.layers) - 2))
+    for row, node in enumerate(nodes):
+        moves = int(links.free[node])
+        for edge in range(links.edges[node], links.edges[node + 1]):
+            cell, moves = next_move(moves)
+            policy[row, cell] = weights[edge]
+    return policy
+
+
+@kernel
+def _spread(
+    links: Links, weights: Array, reached: Array, nodes: Array, player: int, any_move: bool
+) -> None:
+    codes, free, edges, index, _, _ = links
+    for node in nodes:
+        moves = int(free[node])
+        for edge in range(edges[node], edges[node + 1]):
+            cell, moves = next_move(moves)
+            if any_move or weights[edge] > 0:
+                reached[child_of(index, codes[node], player, cell)] = True

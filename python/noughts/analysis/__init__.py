@@ -1,0 +1,1 @@
+"""Exact outcomes, best replies, audits, tournaments and statistics."""

@@ -1,0 +1,1 @@
+"""Errors, argument checks, seeds, progress and workers: what every layer needs."""

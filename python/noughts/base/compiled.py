@@ -1,0 +1,56 @@
+"""How kernels are compiled, how they draw random numbers, and how they are interrupted."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+# Kernels mix integer widths freely, so their arrays are typed by docstring, not by dtype.
+Array = NDArray[Any]
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, keep the result on disk, and release the GIL while it runs."""
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inline(function: F) -> F:
+    """Compile a small helper into each kernel that calls it."""
+    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+
+
+@inline
+def mix(state: np.uint64) -> np.uint64:
+    """Give 64 random bits for a counter that advances by GOLDEN (SplitMix64).
+
+    Any point of the stream can be reached at once, so game `i` is the same whoever plays it.
+    """
+    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inline
+def below(bits: np.uint64, count: int) -> np.uint64:
+    """Turn 64 random bits into a number from 0 to `count` - 1, for counts up to 4,096."""
+    return ((bits >> np.uint64(12)) * np.uint64(count)) >> np.uint64(52)
+
+
+def interruptible(work: Callable[[Array], T]) -> T:
+    """Run a long kernel so that Ctrl-C stops it. The kernel returns once `stop[0]` is set."""
+    stop = np.zeros(1, np.uint8)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            future = pool.submit(work, stop)
+            while not wait([future], timeout=0.05).done:
+                pass
+        finally:
+            stop[0] = 1
+    return future.result()

@@ -1,0 +1,40 @@
+"""The one exception for bad input, and the wording that messages share."""
+
+import difflib
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class NoughtsError(ValueError):
+    """Bad input. The message is one line: what arrived, and what to do."""
+
+
+def shown(value: object, limit: int = 60) -> str:
+    """Quote a user's value on one short line."""
+    text = repr(value) if isinstance(value, str) else " ".join(str(value).split())
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def described(error: BaseException) -> str:
+    """Put another library's exception on one line."""
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".rstrip(": ")
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> NoughtsError:
+    """Make the error for a name that is not among `known`, with the nearest one."""
+    names = list(known)
+    close = difflib.get_close_matches(str(name).lower(), names, n=1)
+    advice = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."
+    return NoughtsError(f"There is no {kind} called {shown(name)}. {advice}")
+
+
+def optional_module(name: str, *, extra: str, purpose: str) -> ModuleType:
+    """Import a library that one of the package's extras installs."""
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        raise NoughtsError(
+            f"{purpose} needs {name.partition('.')[0]}. "
+            f'Run pip install ".[{extra}]" in the noughts folder.'
+        ) from error

@@ -1,0 +1,60 @@
+"""Where bundled files are, and how files are checked and written."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from noughts.base.errors import NoughtsError, shown
+
+PathLike = str | os.PathLike[str]
+
+# Links in a checkout, copies in a wheel or an R package: data/, reports/ and the R code.
+BUNDLED = Path(__file__).parents[1] / "bundled"
+
+
+def as_path(path: object) -> Path:
+    """Accept text or a path, expanding `~`."""
+    if not isinstance(path, str | os.PathLike) or not str(path):
+        raise NoughtsError(f"Expected a file's path, not {shown(path)}.")
+    return Path(path).expanduser()
+
+
+def existing_file(path: object) -> Path:
+    """Accept the path of a file that is there."""
+    file = as_path(path)
+    if not os.path.isfile(file):
+        problem = "is a folder, not a file" if os.path.isdir(file) else "does not exist"
+        raise NoughtsError(f"{file} {problem}. Check the path.")
+    return file
+
+
+def writable_file(path: object) -> Path:
+    """Check, before any long work, that a file can be written there. Makes its folder."""
+    file = as_path(path)
+    try:
+        if file.exists() and not file.is_file():
+            raise NoughtsError(f"{file} is a folder or a device. Give a file's name.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NoughtsError(f"Cannot write {file}: {error.strerror}.") from error
+    if not os.access(file.parent, os.W_OK):
+        raise NoughtsError(f"Cannot write {file}: its folder is read-only.")
+    return file
+
+
+@contextmanager
+def atomic(path: object) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only if the block finishes."""
+    file = writable_file(path).resolve()
+    scratch = file.with_name(f".{secrets.token_hex(6)}.part{file.suffix}")
+    try:
+        yield scratch
+        if file.exists():
+            scratch.chmod(file.stat().st_mode)
+        scratch.replace(file)
+    except OSError as error:
+        raise NoughtsError(f"Cannot write {file}: {error.strerror or error}.") from error
+    finally:
+        scratch.unlink(missing_ok=True)

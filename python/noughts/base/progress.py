@@ -1,0 +1,55 @@
+"""A progress bar on a terminal's stderr, for work that turns out to be long."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+QUIET_SECONDS = 0.5
+_screen = threading.Lock()
+
+
+class _Bar:
+    """Appears on the first step after the quiet period, unless another bar has the screen."""
+
+    def __init__(self, label: str, total: float) -> None:
+        self.label, self.total, self.done = label, total, 0.0
+        self.began = time.monotonic()
+        self.display: Progress | None = None
+
+    def advance(self, steps: float) -> None:
+        self.done += steps
+        if self.display is not None:
+            self.display.update(self.display.task_ids[0], completed=self.done)
+        elif time.monotonic() - self.began > QUIET_SECONDS and _screen.acquire(blocking=False):
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self.display = Progress(
+                console=Console(stderr=True), transient=True, redirect_stdout=False
+            )
+            self.display.add_task(self.label, total=self.total, completed=self.done)
+            self.display.start()
+
+    def close(self) -> None:
+        if self.display is not None:
+            self.display.stop()
+            _screen.release()
+
+
+@contextmanager
+def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Yield a function to call with each amount of work done."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    bar = _Bar(label, total)
+    try:
+        yield bar.advance
+    finally:
+        bar.close()

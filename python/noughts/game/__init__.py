@@ -1,0 +1,1 @@
+"""Rules, notation, symmetry, the graph of positions and the solver."""

@@ -1,0 +1,1 @@
+"""Encodings, data splits and the learners."""

@@ -1,0 +1,1 @@
+"""Running and grading a folder of submissions."""

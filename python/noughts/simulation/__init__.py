@@ -1,0 +1,1 @@
+"""Playing games, and the record of them."""

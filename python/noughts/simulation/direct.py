@@ -1,0 +1,68 @@
+"""Play without tables: compiled for two random agents, and in batches for any others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from noughts.agents.base import Agent, draw_moves
+from noughts.base.compiled import GOLDEN, Array, kernel, mix
+from noughts.base.seeds import generator
+from noughts.game import lines
+from noughts.game.lanes import Shifts, layout, play_out
+from noughts.game.rules import Game, lines_of
+
+
+@dataclass(frozen=True)
+class RandomPlay:
+    """Plays random against random on any board."""
+
+    game: Game
+
+    def __call__(self, seed: int, first: int, moves: Array, winners: Array) -> None:
+        """Fill `moves` and `winners` with the games numbered from `first`."""
+        _random_games(layout(self.game), np.uint64(seed), first, moves, winners)
+
+
+@dataclass(frozen=True)
+class BatchPlay:
+    """Asks the agents for each ply of many games at once."""
+
+    game: Game
+    x: Agent
+    o: Agent
+
+    def __call__(self, seed: int, first: int, moves: Array, winners: Array) -> None:
+        """Fill `moves` and `winners` with the games numbered from `first`."""
+        rng = generator(seed, first)
+        together = 1 if self.x.plays_in_order or self.o.plays_in_order else len(winners)
+        moves[:] = -1
+        for start in range(0, len(winners), together):
+            self._play(moves[start : start + together], winners[start : start + together], rng)
+
+    def _play(self, moves: Array, winners: Array, rng: np.random.Generator) -> None:
+        boards, live = np.zeros(moves.shape, np.int8), np.arange(len(moves))
+        for ply in range(self.game.cells):
+            cells = draw_moves((self.x, self.o)[ply % 2].choose(boards, self.game, rng), rng)
+            boards[np.arange(len(live)), cells] = lines.X + ply % 2
+            moves[live, ply] = cells
+            winners[live] = lines.winners(boards, lines_of(self.game))
+            playing = winners[live] == lines.PLAYING
+            boards, live = boards[playing], live[playing]
+            if not len(live):
+                return
+
+
+@kernel
+def _random_games(
+    rules: tuple[Array, Shifts, int], seed: np.uint64, first: int, moves: Array, winners: Array
+) -> None:
+    lanes, shifts, n_masks = rules
+    masks = np.empty(n_masks, np.uint64)
+    for game in range(len(winners)):
+        order = moves[game]
+        masks[:] = 0
+        for cell in range(len(order)):
+            order[cell] = cell
+        state = mix(seed + np.uint64(first + game) * GOLDEN)
+        winners[game], length = play_out(masks, lanes, shifts, order, 0, state)
+        order[length:] = -1

@@ -1,0 +1,111 @@
+"""The record of played games."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from noughts.base.compiled import Array, kernel
+from noughts.base.errors import NoughtsError, shown
+from noughts.game.lines import DRAW, O, X
+from noughts.game.notation import cell_columns, move_texts
+from noughts.game.rules import Game
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Games:
+    """Finished games with every move. Index or slice it to get some of them.
+
+    Attributes:
+        game: The board that they were played on.
+        moves: (n, cells) cell indices from 0, padded with -1.
+        winners: (n,) 1 for X, 2 for O, 0 for a draw.
+        x, o: The player's name, or an array with a name for each game.
+    """
+
+    game: Game
+    moves: Array
+    winners: Array
+    x: str | Array
+    o: str | Array
+
+    def __len__(self) -> int:
+        return len(self.winners)
+
+    def __getitem__(self, which: int | slice | Sequence[int] | Array) -> "Games":
+        if isinstance(which, int | np.integer):
+            which = [int(which)]
+        elif not isinstance(which, slice | Sequence | np.ndarray | pd.Series) or (
+            isinstance(which, str)
+        ):
+            raise NoughtsError(f"Pick games by number, not {shown(which)}. See .to_frame().")
+        x, o = (name if isinstance(name, str) else name[which] for name in (self.x, self.o))
+        return Games(self.game, self.moves[which], self.winners[which], x, o)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give a row a game: game (from 1), x, o, moves, winner."""
+        return pd.DataFrame(
+            {
+                "game": np.arange(1, len(self) + 1),
+                "x": self.x,
+                "o": self.o,
+                "moves": pd.array(move_texts(self.moves, self.game.names), dtype="str"),
+                "winner": self.winners,
+            }
+        )
+
+    def positions(self) -> pd.DataFrame:
+        """Give a row a move, with the board after it: game, ply, X1 to X9, winner."""
+        boards, games, plies = replay(self)
+        table = pd.DataFrame(boards, columns=cell_columns(self.game.cells), copy=False)
+        table.insert(0, "ply", plies)
+        table.insert(0, "game", games + 1)
+        table["winner"] = self.winners[games]
+        return table
+
+    def __repr__(self) -> str:
+        named = isinstance(self.x, str) and isinstance(self.o, str)
+        players = f", {self.x} against {self.o}" if named else ""
+        x, draw, o = (np.count_nonzero(self.winners == result) for result in (X, DRAW, O))
+        return (
+            f"<{len(self):,} game{'s' * (len(self) != 1)} on {self.game}{players}: "
+            f"X won {x:,}, O won {o:,}, {draw:,} drawn>"
+        )
+
+
+MOST_POSITION_CELLS = 2_000_000_000
+
+
+def move_type(game: Game) -> type[np.int8 | np.int16]:
+    """Give the smallest type that holds a game's cell indices."""
+    return np.int8 if game.cells <= 127 else np.int16
+
+
+def lengths(games: Games) -> Array:
+    """Count each game's moves."""
+    return np.asarray(np.count_nonzero(games.moves >= 0, axis=1))
+
+
+def replay(games: Games) -> tuple[Array, Array, Array]:
+    """Give the board after every move (rows, cells), its game (from 0) and its ply (from 1)."""
+    rows = int(np.count_nonzero(games.moves >= 0))
+    if rows * games.game.cells > MOST_POSITION_CELLS:
+        most = len(games) * MOST_POSITION_CELLS // (rows * games.game.cells)
+        raise NoughtsError(
+            f"{len(games):,} games on {games.game} have too many positions to list. "
+            f"Take {most:,} at a time, as games[:{most}]."
+        )
+    which, before = np.nonzero(games.moves >= 0)
+    cells = games.moves[which, before].astype(np.int16)
+    return _boards_after(cells, before, games.game.cells), which, before + 1
+
+
+@kernel
+def _boards_after(moves: Array, plies: Array, cells: int) -> Array:
+    boards = np.zeros((len(moves), cells), np.int8)
+    for row in range(len(moves)):
+        for cell in range(cells if plies[row] else 0):
+            boards[row, cell] = boards[row - 1, cell]
+        boards[row, moves[row]] = X + plies[row] % 2
+    return boards

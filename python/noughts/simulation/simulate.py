@@ -1,0 +1,124 @@
+"""Choosing the fastest way to play a pairing, and playing it in chunks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from noughts.agents.base import Agent
+from noughts.agents.rules import Random
+from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.base.progress import progress
+from noughts.base.seeds import child_seed
+from noughts.base.workers import HERE, Workers
+from noughts.game.lines import O, X
+from noughts.game.rules import Game
+from noughts.simulation.alias import table_play
+from noughts.simulation.direct import BatchPlay, RandomPlay
+from noughts.simulation.games import Games, move_type
+
+# Chunks have fixed sizes, never a share for each worker, so workers cannot change the games.
+COMPILED_MOVES = 1 << 21
+BATCH_MOVES = 1 << 11
+MOST_BYTES = 4_000_000_000
+
+_joined = lru_cache(maxsize=4)(table_play)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two agents, ready to play. It holds tables instead of the agents where it can."""
+
+    game: Game
+    x: str
+    o: str
+    play: Callable[[int, int, Array, Array], None]
+    portable: bool = True
+
+    @property
+    def compiled(self) -> bool:
+        """Whether a kernel plays it, without the GIL."""
+        return not isinstance(self.play, BatchPlay)
+
+    def spans(self, n_games: int) -> Iterator[range]:
+        """Cut the games' numbers into chunks."""
+        size = (COMPILED_MOVES if self.compiled else BATCH_MOVES) // self.game.cells
+        return (range(first, min(first + size, n_games)) for first in range(0, n_games, size))
+
+    def blank(self, n_games: int) -> Games:
+        """Make room for some games."""
+        moves = np.empty((n_games, self.game.cells), move_type(self.game))
+        return Games(self.game, moves, np.empty(n_games, np.int8), self.x, self.o)
+
+
+def pair(x: Agent, o: Agent, game: Game) -> Pairing:
+    """Prepare two agents to play."""
+    x.check(game)
+    o.check(game)
+    if game.cells <= MOST_SMALL_CELLS and x.exact_on(game, X) and o.exact_on(game, O):
+        return Pairing(game, x.name, o.name, _joined(tabulate(x, game, X), tabulate(o, game, O)))
+    if isinstance(x, Random) and isinstance(o, Random):
+        return Pairing(game, x.name, o.name, RandomPlay(game))
+    return Pairing(game, x.name, o.name, BatchPlay(game, x, o), x.portable and o.portable)
+
+
+@dataclass(frozen=True)
+class _Chunk:
+    pairing: Pairing
+    seed: int
+
+    def __call__(self, span: range) -> Games:
+        games = self.pairing.blank(len(span))
+        self.fill(span, games)
+        return games
+
+    def fill(self, span: range, games: Games) -> None:
+        self.pairing.play(child_seed(self.seed, "games"), span.start, games.moves, games.winners)
+
+
+def stream(pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE) -> Iterator[Games]:
+    """Yield the games a chunk at a time, in constant memory."""
+    place = workers if pairing.portable else HERE
+    chunks = place.map(_Chunk(pairing, seed), pairing.spans(n_games), threads=pairing.compiled)
+    with progress("Playing", n_games) as advance:
+        for games in chunks:
+            yield games
+            advance(len(games))
+
+
+def simulate(pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE) -> Games:
+    """Play games and keep them all."""
+    most = MOST_BYTES // (pairing.game.cells * np.dtype(move_type(pairing.game)).itemsize + 1)
+    if n_games > most:
+        raise NoughtsError(
+            f"{n_games:,} games on {pairing.game} would take over {MOST_BYTES // 10**9} GB. "
+            f"Ask for at most {most:,}, or stream them to a file with out=."
+        )
+    games, chunk = pairing.blank(n_games), _Chunk(pairing, seed)
+    if pairing.compiled and workers.scheduler is None:
+
+        def in_place(span: range) -> int:
+            chunk.fill(span, games[span.start : span.stop])
+            return len(span)
+
+        with progress("Playing", n_games) as advance:
+            for done in workers.map(in_place, pairing.spans(n_games), threads=True):
+                advance(done)
+        return games
+    start = 0
+    for some in stream(pairing, n_games, seed, workers):
+        games.moves[start : start + len(some)] = some.moves
+        games.winners[start : start + len(some)] = some.winners
+        start += len(some)
+    return games
+
+
+def count_results(pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE) -> Array:
+    """Play games and keep only the numbers of draws, X wins and O wins."""
+    counts = np.zeros(3, np.int64)
+    for games in stream(pairing, n_games, seed, workers):
+        counts += np.bincount(games.winners, minlength=3)
+    return counts
