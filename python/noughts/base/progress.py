@@ -33,7 +33,7 @@ class _Bar:
             self.display = Progress(
                 console=Console(stderr=True), transient=True, redirect_stdout=False
             )
-            self.display.add_task(self.label, total=self.total, completed=self.done)
+            self.display.add_task(self.label, total=self.total)
             self.display.start()
 
     def close(self) -> None:

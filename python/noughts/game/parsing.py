@@ -36,7 +36,7 @@ def _from_table(table: pd.DataFrame, cells: int) -> Array:
         raise NoughtsError(f"The table has more than {cells} cell columns. Pass its game as game=.")
     if all(name in table for name in names):
         return table[names].to_numpy()
-    return np.asarray(table["board"] if "board" in table else table)
+    return np.asarray(table.get("board", table))
 
 
 def _numbers(value: object, rows: int, cols: int) -> Array:

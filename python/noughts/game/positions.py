@@ -19,7 +19,7 @@ class Links(NamedTuple):
     codes: Array  # (nodes,) the board in base 3, cell 0 lowest
     free: Array  # (nodes,) bit mask of the legal moves
     edges: Array  # (nodes + 1,) a node's moves are edges[node]:edges[node + 1], in cell order
-    index: Array  # (3 ** cells,) the node of each code
+    node_of: Array  # (3 ** cells,) the node of each code
     layers: Array  # (cells + 2,) the nodes with `ply` marks are layers[ply]:layers[ply + 1]
     winners: Array  # (nodes,)
 
@@ -43,7 +43,7 @@ class Graph:
 
     def nodes(self, boards: Array) -> Array:
         """Give the nodes of boards that are known to be legal."""
-        return np.asarray(self.links.index[boards @ POWERS[: self.cells]])
+        return np.asarray(self.links.node_of[boards @ POWERS[: self.cells]])
 
     def layer(self, ply: int) -> slice:
         """Give the nodes with this many marks."""

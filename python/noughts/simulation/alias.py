@@ -66,7 +66,7 @@ def _continuations(x: Table, o: Table, nodes: Array, ply: int) -> tuple[Array, A
         policy = np.column_stack([over, (x, o)[turn].rows(nodes)])
         rows, columns = np.nonzero(policy)
         added = np.where(columns > 0, (1 + turn) * POWERS[columns - 1], 0)
-        nodes = links.index[links.codes[nodes[rows]] + added].astype(np.int64)
+        nodes = links.node_of[links.codes[nodes[rows]] + added].astype(np.int64)
         sources, chances = sources[rows], chances[rows] * policy[rows, columns]
         moves = moves[rows] | ((columns - 1) % 256 << 8 * step).astype(np.uint64)
     return sources, nodes, chances, moves

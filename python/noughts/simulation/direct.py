@@ -36,7 +36,7 @@ class BatchPlay:
         rng = generator(seed, first)
         together = 1 if self.x.plays_in_order or self.o.plays_in_order else len(winners)
         moves[:] = -1
-        for start in range(0, len(winners), together):
+        for start in range(0, len(winners), max(1, together)):
             self._play(moves[start : start + together], winners[start : start + together], rng)
 
     def _play(self, moves: Array, winners: Array, rng: np.random.Generator) -> None:

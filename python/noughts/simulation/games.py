@@ -62,6 +62,7 @@ class Games:
         table.insert(0, "ply", plies)
         table.insert(0, "game", games + 1)
         table["winner"] = self.winners[games]
+        table.attrs["game"] = [self.game.rows, self.game.cols, self.game.k]
         return table
 
     def __repr__(self) -> str:

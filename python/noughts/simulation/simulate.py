@@ -8,7 +8,7 @@ import numpy as np
 
 from noughts.agents.base import Agent
 from noughts.agents.rules import Random
-from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
+from noughts.agents.tables import MOST_SMALL_CELLS, TableAgent, tabulate
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
@@ -46,7 +46,8 @@ class Pairing:
     def spans(self, n_games: int) -> Iterator[range]:
         """Cut the games' numbers into chunks."""
         size = (COMPILED_MOVES if self.compiled else BATCH_MOVES) // self.game.cells
-        return (range(first, min(first + size, n_games)) for first in range(0, n_games, size))
+        starts = range(0, max(1, n_games), size)  # no games are still one chunk, with a header
+        return (range(first, min(first + size, n_games)) for first in starts)
 
     def blank(self, n_games: int) -> Games:
         """Make room for some games."""
@@ -62,7 +63,15 @@ def pair(x: Agent, o: Agent, game: Game) -> Pairing:
         return Pairing(game, x.name, o.name, _joined(tabulate(x, game, X), tabulate(o, game, O)))
     if isinstance(x, Random) and isinstance(o, Random):
         return Pairing(game, x.name, o.name, RandomPlay(game))
+    x, o = _quickest(x, game, X), _quickest(o, game, O)
     return Pairing(game, x.name, o.name, BatchPlay(game, x, o), x.portable and o.portable)
+
+
+def _quickest(agent: Agent, game: Game, seat: int) -> Agent:
+    """Let a table stand in for an exact agent in one seat."""
+    if game.cells <= MOST_SMALL_CELLS and agent.exact_on(game, seat):
+        return TableAgent(agent.name, game, tabulate(agent, game, seat).weights)
+    return agent
 
 
 @dataclass(frozen=True)

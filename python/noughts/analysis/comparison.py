@@ -1,0 +1,80 @@
+"""Is one agent better than another, and how many games would show it?"""
+
+import numpy as np
+import pandas as pd
+
+from noughts.agents.base import Agent
+from noughts.analysis.matches import Trial
+from noughts.analysis.statistics import Result, games_for, method_of, points_for, weighted_sum
+from noughts.base.checks import one_of, real
+from noughts.base.compiled import Array
+from noughts.game.lines import SEATS, X
+
+# What a win, a draw and a loss count for.
+MEASURES = {"score": (1, 0.5, 0), "win": (1, 0, 0), "draw": (0, 1, 0), "loss": (0, 0, 1)}
+
+Contest = tuple[dict[str, object], Result, Result, Array]
+
+
+def contests(
+    agents: tuple[Agent, Agent], opponent: Agent, trial: Trial, measure: str
+) -> list[Contest]:
+    """Judge two agents against one opponent: for each seat, labels, both results and points."""
+    measure = one_of(measure, "measure", MEASURES)
+    win, draw, loss = MEASURES[measure]
+    first, second = agents
+    labels = {"agent": first.name, "other": second.name, "opponent": opponent.name}
+    # Two agents of one name still need independent games.
+    twin = "second" if first.name == second.name else ""
+    return [
+        (
+            {**labels, "seat": SEATS[seat], "measure": measure},
+            trial.in_seat(first, opponent, seat, first.name, ""),
+            trial.in_seat(second, opponent, seat, second.name, twin),
+            points_for(seat, win=win, draw=draw, loss=loss),
+        )
+        for seat in SEATS
+    ]
+
+
+def contest_of_rates(first: float, second: float) -> Contest:
+    """Set two given win rates against each other."""
+    rates = [real(rate, "A win rate") for rate in (first, second)]
+    one, two = (Result(np.array([0, rate, 1 - rate])) for rate in rates)
+    return {"measure": "win"}, one, two, points_for(X, draw=0)
+
+
+def differences(rows: list[Contest]) -> pd.DataFrame:
+    """Tabulate each contest's difference, with its interval and p-value if it is sampled."""
+    return pd.DataFrame([_difference(*row) for row in rows]).astype({"n_games": "Int64"})
+
+
+def sample_sizes(rows: list[Contest], *, power: float, alpha: float) -> pd.DataFrame:
+    """Tabulate the games that each agent must play; a sampled difference gives a range."""
+    table = []
+    for labels, first, second, points in rows:
+        gap = weighted_sum([(first, points), (second, -points)])
+        near, far = sorted([abs(gap.low), abs(gap.high)])
+        gaps = {"games": gap.value, "games_low": far, "games_high": near * (gap.low * gap.high > 0)}
+        spread = first.variance(points), second.variance(points)
+        sizes = {key: games_for(gaps[key], spread, power=power, alpha=alpha) for key in gaps}
+        test = {"difference": gap.value, "power": power, "alpha": alpha}
+        table.append({**labels, **test, **sizes, "method": method_of(first, second)})
+    return pd.DataFrame(table)
+
+
+def _difference(
+    labels: dict[str, object], first: Result, second: Result, points: Array
+) -> dict[str, object]:
+    gap = weighted_sum([(first, points), (second, -points)])
+    return {
+        **labels,
+        "value": float(first.shares @ points),
+        "other_value": float(second.shares @ points),
+        "difference": gap.value,
+        "difference_low": max(-1.0, gap.low),
+        "difference_high": min(1.0, gap.high),
+        "p_value": gap.p_value,
+        "method": method_of(first, second),
+        "n_games": first.n_games or second.n_games,
+    }

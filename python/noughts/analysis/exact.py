@@ -1,0 +1,77 @@
+"""Exact probabilities of play between two tables."""
+
+import numpy as np
+
+from noughts.agents.rules import Random
+from noughts.agents.tables import Table, tabulate
+from noughts.base.compiled import Array, kernel
+from noughts.game.lines import PLAYING, O, X
+from noughts.game.positions import Links, child_of, next_move
+from noughts.game.rules import Game, graph_of
+
+RANDOM = Random()
+
+
+def reach(x: Table, o: Table) -> Array:
+    """Give the probability that a game passes through each node."""
+    return _forward(graph_of(x.game).links, x.weights, o.weights)[0]
+
+
+def outcome(x: Table, o: Table) -> Array:
+    """Give the probabilities of a draw, an X win and an O win."""
+    totals = _forward(graph_of(x.game).links, x.weights, o.weights)[1]
+    # Dividing out the rounding error makes a certain result exactly 1.
+    return np.asarray(totals / totals.sum())
+
+
+def prospects(x: Table, o: Table) -> Array:
+    """Give the probabilities of a draw, an X win and an O win from each node, (nodes, 3)."""
+    return _backward(graph_of(x.game).links, x.weights, o.weights)
+
+
+def random_tables(game: Game) -> tuple[Table, Table]:
+    """Give both seats' tables for random play."""
+    return tabulate(RANDOM, game, X), tabulate(RANDOM, game, O)
+
+
+def in_seats(own: Table, opponent: Table) -> tuple[Table, Table]:
+    """Put two tables in the order X, O."""
+    return (own, opponent) if own.seat == X else (opponent, own)
+
+
+@kernel
+def _forward(links: Links, x: Array, o: Array) -> tuple[Array, Array]:
+    codes, free, edges, index, layers, winners = links
+    chances, totals = np.zeros(len(codes)), np.zeros(3)
+    chances[0] = 1
+    for ply in range(len(layers) - 1):
+        weights = o if ply % 2 else x
+        for node in range(layers[ply], layers[ply + 1]):
+            if chances[node] == 0:
+                continue
+            if winners[node] != PLAYING:
+                totals[winners[node]] += chances[node]
+            moves = int(free[node])
+            for edge in range(edges[node], edges[node + 1]):
+                cell, moves = next_move(moves)
+                child = child_of(index, codes[node], X + ply % 2, cell)
+                chances[child] += chances[node] * weights[edge]
+    return chances, totals
+
+
+@kernel
+def _backward(links: Links, x: Array, o: Array) -> Array:
+    codes, free, edges, index, layers, winners = links
+    chances = np.zeros((len(codes), 3))
+    for ply in range(len(layers) - 2, -1, -1):
+        weights = o if ply % 2 else x
+        for node in range(layers[ply], layers[ply + 1]):
+            if winners[node] != PLAYING:
+                chances[node, winners[node]] = 1
+            moves = int(free[node])
+            for edge in range(edges[node], edges[node + 1]):
+                cell, moves = next_move(moves)
+                child = child_of(index, codes[node], X + ply % 2, cell)
+                for result in range(3):
+                    chances[node, result] += weights[edge] * chances[child, result]
+    return chances

@@ -1,0 +1,33 @@
+"""Moves that lower a position's true value."""
+
+import numpy as np
+import pandas as pd
+
+from noughts.base.compiled import Array
+from noughts.game.lines import SEATS, movers
+from noughts.game.notation import board_texts, move_texts
+from noughts.game.rules import Game, graph_of
+
+VALUE_NAMES = np.array(["loss", "draw", "win"])
+
+
+def move_costs(boards: Array, game: Game) -> Array:
+    """Give the score that each move gives away under best play: 0, 1/2 or 1. (n, cells)."""
+    values = graph_of(game).move_values(boards)
+    return np.asarray(np.where(boards == 0, values.max(axis=1, keepdims=True) - values, 0) / 2)
+
+
+def describe_moves(boards: Array, cells: Array, game: Game) -> pd.DataFrame:
+    """Tabulate a move on each board: seat, board, move, better, before, after and cost."""
+    values = graph_of(game).move_values(boards)
+    before, after = values.max(axis=1, initial=-1), values[np.arange(len(cells)), cells]
+    better = np.where(values == before[:, None], np.arange(game.cells), -1)
+    texts = {
+        "seat": np.array(["", *SEATS.values()])[movers(boards)],
+        "board": board_texts(boards, game.cols),
+        "move": np.array(game.names)[cells],
+        "better": move_texts(better, game.names),
+        "before": VALUE_NAMES[before + 1],
+        "after": VALUE_NAMES[after + 1],
+    }
+    return pd.DataFrame(texts, dtype="str").assign(cost=(before - after) / 2)

@@ -1,0 +1,41 @@
+"""How long an agent takes to move."""
+
+import time
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import Agent
+from noughts.analysis.exact import RANDOM
+from noughts.base.compiled import Array
+from noughts.game.rules import Game
+from noughts.simulation.direct import BatchPlay
+from noughts.simulation.games import move_type
+
+GAMES = 10
+SECONDS = 0.5
+
+
+class _Stopwatch(Agent):
+    def __init__(self, inner: Agent) -> None:
+        self.inner, self.name = inner, inner.name
+        self.seconds: list[float] = []
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        began = time.perf_counter()
+        policy = self.inner.choose(boards, game, rng)
+        self.seconds.append(time.perf_counter() - began)
+        return policy
+
+
+def time_per_move(agent: Agent, game: Game) -> dict[str, object]:
+    """Time single moves in a few games against random, in both seats."""
+    watch = _Stopwatch(agent)
+    for number in range(GAMES):
+        x, o = (RANDOM, watch) if number % 2 else (watch, RANDOM)
+        moves = np.empty((1, game.cells), move_type(game))
+        BatchPlay(game, x, o)(0, number, moves, np.empty(1, np.int8))
+        if number and sum(watch.seconds[1:]) > SECONDS:
+            break
+    timed = watch.seconds[1:]  # the first move pays for loading and compiling
+    return {"agent": agent.name, "seconds_per_move": float(np.mean(timed)), "moves": len(timed)}

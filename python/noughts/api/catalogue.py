@@ -1,0 +1,113 @@
+"""The built-in agents by name, and the `name:option=value` way of writing them."""
+
+import inspect
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from noughts.agents.base import Agent
+from noughts.agents.chooser import Chooser
+from noughts.agents.mcts import Mcts
+from noughts.agents.minimax import Minimax
+from noughts.agents.rules import Centre, Combined, Corner, OneStep, Perfect, Random
+from noughts.base.checks import normal_name, one_of
+from noughts.base.errors import NoughtsError, shown, unknown
+from noughts.base.paths import BUNDLED
+from noughts.files.saving import load
+from noughts.learning.evaluator import Evaluator
+
+
+@cache
+def bundled_evaluator() -> Evaluator:
+    """Load the recipe `original`, trained with seed 1."""
+    evaluator: Evaluator = load(BUNDLED / "data" / "evaluator.noughts")
+    return evaluator
+
+
+def _aggressive(*, depth: int = 1) -> Agent:
+    """Play for the highest chance of winning, as the bundled 3x3 network sees it."""
+    return Chooser(bundled_evaluator(), style="aggressive", depth=depth)
+
+
+def _defensive(*, depth: int = 1) -> Agent:
+    """Play for the lowest chance of losing, as the bundled 3x3 network sees it."""
+    return Chooser(bundled_evaluator(), style="defensive", depth=depth)
+
+
+BUILT_IN: dict[str, Callable[..., Agent]] = {
+    "random": Random,
+    "corner": Corner,
+    "centre": Centre,
+    "one_step": OneStep,
+    "combined": Combined,
+    "minimax": Minimax,
+    "perfect": Perfect,
+    "mcts": Mcts,
+    "aggressive": _aggressive,
+    "defensive": _defensive,
+}
+
+
+def built_in(name: str, options: dict[str, Any]) -> Agent:
+    """Make a built-in agent."""
+    name = one_of(name, "agent", BUILT_IN)
+    if not options:
+        return _plain(name)
+    check_options(name, options, list(inspect.signature(BUILT_IN[name]).parameters))
+    return BUILT_IN[name](**options)
+
+
+@cache
+def _plain(name: str) -> Agent:
+    """One instance for each name, so that its tables are made once."""
+    return BUILT_IN[name]()
+
+
+def check_options(owner: str, options: dict[str, Any], known: list[str]) -> None:
+    """Refuse an option that an agent does not have."""
+    for key in options:
+        if key not in known:
+            raise unknown(f"option of {owner}", key, [*known, "mistake_rate", "random_opening"])
+
+
+def list_agents() -> pd.DataFrame:
+    """List the built-in agents: agent, options (with their defaults) and description.
+
+    Every agent also takes `mistake_rate` and `random_opening`.
+    """
+    rows = [
+        {
+            "agent": name,
+            "options": ", ".join(
+                f"{key}={round(one.default, 3) if isinstance(one.default, float) else one.default}"
+                for key, one in inspect.signature(make).parameters.items()
+            ),
+            "description": (inspect.getdoc(make) or "").splitlines()[0],
+        }
+        for name, make in BUILT_IN.items()
+    ]
+    return pd.DataFrame(rows)
+
+
+def read_options(pairs: list[str]) -> dict[str, Any]:
+    """Read `key=value` texts: numbers, true, false, none, lists such as [9,9], or words."""
+    options = {}
+    for pair in pairs:
+        key, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals or not key:
+            raise NoughtsError(f"Write an option as key=value, not {shown(pair)}.")
+        options[normal_name(key)] = _read_value(text)
+    return options
+
+
+def _read_value(text: str) -> object:
+    try:
+        return json.loads("null" if text.lower() == "none" else text.lower())
+    except ValueError:
+        try:
+            return float(text)
+        except ValueError:
+            return text

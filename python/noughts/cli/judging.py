@@ -1,0 +1,191 @@
+"""Commands that play agents and judge them."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from noughts.api import catalogue, judging, simulating
+from noughts.base.workers import Workers
+from noughts.cli import options as flags
+from noughts.cli.options import Form, check_out, emit, game_from, note
+from noughts.files.saving import save
+from noughts.files.tables import game_tables, write_text
+
+AGENT = "A name such as mcts:iterations=200, or a .py, .R, .noughts or .keras file."
+Agent = Annotated[str, Argument(help=AGENT)]
+Opponent = Annotated[str, Option(help="The agent to play against.")]
+Measure = Annotated[str, Option(help="score, win, draw or loss.")]
+ROWS_SHOWN = 10
+
+
+class AuditTable(StrEnum):
+    """The tables of an audit."""
+
+    summary = "summary"
+    mistakes = "mistakes"
+
+
+class LeagueTable(StrEnum):
+    """The tables of a tournament."""
+
+    standings = "standings"
+    matches = "matches"
+    timings = "timings"
+
+
+def simulate(
+    n_games: Annotated[int, Argument(help="How many games to play.")],
+    x: Annotated[str, Option("--x", help=AGENT)] = "random",
+    o: Annotated[str, Option("--o", help=AGENT)] = "random",
+    board: flags.Board = None,
+    k: flags.K = None,
+    seed: flags.Seed = None,
+    out: Annotated[
+        Path | None, Option(help="Write a .csv, .tsv, .json, .parquet or .noughts file instead.")
+    ] = None,
+    form: flags.Format = Form.table,
+    n_jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
+) -> None:
+    """Play games and record every move."""
+    game = game_from(board, k)
+    if out is None and form is not Form.table:
+        chunks = simulating.stream(n_games, (x, o), game, seed, Workers(n_jobs, scheduler))
+        write_text(game_tables(chunks), sys.stdout, form.value)
+        return
+    if out is not None and out.suffix.lower() != ".noughts":
+        simulating.simulate(
+            n_games, x=x, o=o, game=game, seed=seed, out=out, n_jobs=n_jobs, scheduler=scheduler
+        )
+        note(f"Wrote {out}")
+        return
+    games = simulating.simulate(
+        n_games, x=x, o=o, game=game, seed=seed, n_jobs=n_jobs, scheduler=scheduler
+    )
+    if out is not None:
+        save(games, out)
+        note(f"Wrote {out}")
+        return
+    emit(games[:ROWS_SHOWN].to_frame(), form, None)
+    print(repr(games)[1:-1])
+    if len(games) > ROWS_SHOWN:
+        note("For every game, add --format csv or --out games.csv.")
+
+
+def evaluate(
+    agent: Agent,
+    opponent: Annotated[str, Argument(help="The agent to play against.")] = "random",
+    n_games: flags.NGames = None,
+    board: flags.Board = None,
+    k: flags.K = None,
+    seed: flags.Seed = None,
+    out: flags.Out = None,
+    form: flags.Format = Form.table,
+    n_jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
+) -> None:
+    """Give an agent's win, draw and loss rates in both seats."""
+    check_out(out)
+    game = game_from(board, k)
+    rates = judging.evaluate(
+        agent, opponent, game=game, n_games=n_games, seed=seed, n_jobs=n_jobs, scheduler=scheduler
+    )
+    emit(rates, form, out)
+
+
+def audit(
+    agent: Agent,
+    table: Annotated[AuditTable | None, Option(help="Give one table, in full.")] = None,
+    n_games: Annotated[
+        int | None, Option("--n-games", "--games", help="Games for an agent that is not exact.")
+    ] = None,
+    board: flags.Board = None,
+    k: flags.K = None,
+    seed: flags.Seed = None,
+    out: flags.Out = None,
+    form: flags.Format = Form.table,
+) -> None:
+    """Find whether an agent can be beaten, and its mistakes."""
+    check_out(out)
+    check = judging.audit(agent, game=game_from(board, k), n_games=n_games, seed=seed)
+    emit(getattr(check, table or "summary"), form, out, None if table else check)
+
+
+def tournament(
+    agents: Annotated[list[str], Argument(help=AGENT)],
+    table: Annotated[LeagueTable, Option(help="Which table to give.")] = LeagueTable.standings,
+    n_games: flags.NGames = None,
+    board: flags.Board = None,
+    k: flags.K = None,
+    seed: flags.Seed = None,
+    out: flags.Out = None,
+    form: flags.Format = Form.table,
+    n_jobs: flags.Jobs = 1,
+    scheduler: flags.Scheduler = None,
+) -> None:
+    """Play every pair of agents in both seats."""
+    check_out(out)
+    game = game_from(board, k)
+    league = judging.tournament(
+        agents, game=game, n_games=n_games, seed=seed, n_jobs=n_jobs, scheduler=scheduler
+    )
+    emit(getattr(league, table), form, out)
+
+
+def compare(
+    agent: Agent,
+    other: Agent,
+    opponent: Opponent = "random",
+    measure: Measure = "score",
+    n_games: flags.NGames = None,
+    board: flags.Board = None,
+    k: flags.K = None,
+    seed: flags.Seed = None,
+    out: flags.Out = None,
+    form: flags.Format = Form.table,
+) -> None:
+    """Give the difference between two agents, with its interval and a test."""
+    check_out(out)
+    game = game_from(board, k)
+    gaps = judging.compare(
+        agent, other, opponent=opponent, measure=measure, game=game, n_games=n_games, seed=seed
+    )
+    emit(gaps, form, out)
+
+
+def games_needed(
+    agent: Agent,
+    other: Agent,
+    opponent: Opponent = "random",
+    measure: Measure = "score",
+    power: Annotated[float, Option(help="The chance of finding the difference.")] = 0.8,
+    board: flags.Board = None,
+    k: flags.K = None,
+    seed: flags.Seed = None,
+    out: flags.Out = None,
+    form: flags.Format = Form.table,
+) -> None:
+    """Count the games that it takes to tell two agents apart."""
+    check_out(out)
+    game = game_from(board, k)
+    sizes = judging.games_needed(
+        agent, other, opponent=opponent, measure=measure, power=power, game=game, seed=seed
+    )
+    emit(sizes, form, out)
+
+
+def agents(form: flags.Format = Form.table) -> None:
+    """List the built-in agents and their options."""
+    table = catalogue.list_agents()
+    lines = [
+        f"{name:<12}{about}" + (f"\n{'':<12}Options: {options}" if options else "")
+        for name, options, about in table.itertuples(index=False)
+    ]
+    lines += [
+        "\nEvery agent also takes mistake_rate=0 and random_opening=False.",
+        "Write options after a colon: mcts:iterations=200,mistake_rate=0.1",
+    ]
+    emit(table, form, None, "\n".join(lines))

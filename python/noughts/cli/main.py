@@ -1,0 +1,53 @@
+"""The entry point: the list of commands, and errors as one line."""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from noughts.base.errors import NoughtsError
+from noughts.cli import judging
+from noughts.cli.options import note
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+# A negative count reaches the check that explains it, instead of passing for an unknown flag.
+app.command(context_settings={"ignore_unknown_options": True})(judging.simulate)
+app.command()(judging.evaluate)
+app.command()(judging.audit)
+app.command()(judging.tournament)
+app.command()(judging.compare)
+app.command()(judging.games_needed)
+app.command()(judging.agents)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("noughts"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Simulate tic-tac-toe, train agents, and learn exactly how good they are."""
+
+
+def main() -> None:
+    """Run a command. Bad input prints one line and exits with 2."""
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app(prog_name="noughts")
+    except NoughtsError as error:
+        note(str(error))
+        sys.exit(2)
+    except BrokenPipeError:
+        # The reader, such as head, has left. Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

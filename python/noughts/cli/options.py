@@ -1,0 +1,67 @@
+"""The flags that commands share, and how a command's result is printed."""
+
+import re
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+from typer import Option
+
+from noughts.base.errors import NoughtsError, shown
+from noughts.base.records import as_text
+from noughts.files.tables import table_file, write_tables, write_text
+from noughts.game.rules import Game
+
+
+class Form(StrEnum):
+    """How a table is printed."""
+
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+Seed = Annotated[int | None, Option(help="Makes the result repeatable.")]
+Board = Annotated[str | None, Option(help="Rows by columns, such as 4x4.", metavar="RxC")]
+K = Annotated[int | None, Option("--k", help="Marks in a row that win. Default: 3.")]
+Out = Annotated[Path | None, Option(help="Write a .csv, .tsv, .json or .parquet file instead.")]
+Format = Annotated[Form, Option("--format", help="How to print the result.")]
+NGames = Annotated[
+    int | None, Option("--n-games", "--games", help="Play this many games, even if exact.")
+]
+Jobs = Annotated[int, Option("--n-jobs", "--jobs", help="Cores to use; -1 for all.")]
+Scheduler = Annotated[str | None, Option(help="A Dask scheduler to run on.", metavar="ADDRESS")]
+
+
+def game_from(board: str | None, k: int | None) -> Game | None:
+    """Read --board and --k. With neither, the agents or the data decide."""
+    if board is None and k is None:
+        return None
+    size = re.fullmatch(r"(\d{1,4})[x×](\d{1,4})", (board or "3x3").strip().lower())
+    if size is None:
+        raise NoughtsError(f"--board must be rows x columns, such as 4x4, not {shown(board)}.")
+    return Game(int(size[1]), int(size[2]), 3 if k is None else k)
+
+
+def check_out(out: Path | None) -> None:
+    """Refuse a bad --out before any long work."""
+    if out is not None:
+        table_file(out)
+
+
+def emit(table: pd.DataFrame, form: Form, out: Path | None, whole: object = None) -> None:
+    """Write a table to --out, or print it. `whole` is a fuller view for a person to read."""
+    if out is not None:
+        write_tables([table], out)
+        note(f"Wrote {out}")
+    elif form is Form.table:
+        print(as_text(table) if whole is None else whole)
+    else:
+        write_text([table], sys.stdout, form.value)
+
+
+def note(message: str) -> None:
+    """Tell the person, keeping stdout for data."""
+    print(message, file=sys.stderr)

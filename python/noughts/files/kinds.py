@@ -1,0 +1,68 @@
+"""How each kind of thing is laid out in a saved file.
+
+A kind's name and fields are part of the format: they may be added to, but never changed.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from noughts.agents.chooser import Chooser
+from noughts.agents.mcts import Mcts
+from noughts.agents.minimax import Minimax
+from noughts.agents.rules import Centre, Combined, Corner, OneStep, Perfect, Random
+from noughts.agents.tables import TableAgent
+from noughts.agents.wrappers import Noisy
+from noughts.analysis.audit import Audit
+from noughts.analysis.tournament import Tournament
+from noughts.base.compiled import Array
+from noughts.game.rules import Game, graph_of
+from noughts.learning.evaluator import Evaluator, output_width
+from noughts.simulation.games import Games
+from noughts.simulation.referee import checked_games
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A saved class: `fields` are read from its attributes and passed back to `make` by name."""
+
+    cls: type
+    fields: tuple[str, ...] = ()
+    make: Callable[..., object] | None = None
+
+
+def _evaluator(model: Any, game: Game, **rest: Any) -> Evaluator:
+    output_width(model, game)
+    return Evaluator(model, game, **rest)
+
+
+def _table_agent(game: Game, weights: Array) -> TableAgent:
+    """`weights` go by ply, then by base-3 code with `a1` lowest, then by cell."""
+    edges = graph_of(game).links.edges
+    if weights.shape != (edges[-1],) or weights.dtype != np.float64 or not weights.min() >= 0:
+        raise ValueError("its table does not fit its game")
+    if not np.allclose(np.add.reduceat(weights, edges[:-1][np.diff(edges) > 0]), 1):
+        raise ValueError("its probabilities do not sum to 1")
+    return TableAgent("table", game, weights)
+
+
+KINDS = {
+    "game": Kind(Game, ("rows", "cols", "k")),
+    "games": Kind(Games, ("game", "moves", "winners", "x", "o"), checked_games),
+    "audit": Kind(Audit, ("summary", "mistakes", "game")),
+    "tournament": Kind(Tournament, ("standings", "matches", "timings")),
+    "evaluator": Kind(Evaluator, ("model", "game", "history", "metrics", "settings"), _evaluator),
+    "chooser": Kind(Chooser, ("evaluator", "style", "depth")),
+    "table_agent": Kind(TableAgent, ("game", "weights"), _table_agent),
+    "noisy": Kind(Noisy, ("inner", "mistake_rate", "random_opening")),
+    "random": Kind(Random),
+    "corner": Kind(Corner),
+    "centre": Kind(Centre),
+    "one_step": Kind(OneStep),
+    "combined": Kind(Combined, ("fork_first",)),
+    "perfect": Kind(Perfect),
+    "minimax": Kind(Minimax, ("depth", "forks")),
+    "mcts": Kind(Mcts, ("iterations", "exploration")),
+}

@@ -1,0 +1,96 @@
+"""Saving and loading evaluators, agents, games and results."""
+
+import json
+import zipfile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from noughts.agents.base import Agent
+from noughts.base.errors import NoughtsError, described, shown
+from noughts.base.paths import PathLike, atomic, existing_file
+from noughts.files.archive import MANIFEST, VERSION, Node, Reader, Writer
+from noughts.files.kinds import KINDS
+from noughts.learning.networks import is_keras_model
+
+_NAMES = {kind.cls: name for name, kind in KINDS.items()}
+
+
+def save(thing: object, path: PathLike) -> None:
+    """Write one versioned file, replacing an older one only when the new one is complete."""
+    if type(thing) not in _NAMES and not isinstance(thing, pd.DataFrame):
+        raise _unsaveable(thing)
+    with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        writer = Writer(archive)
+        manifest = {"format": "noughts", "version": VERSION, "content": _write(thing, "", writer)}
+        writer.member(MANIFEST, json.dumps(manifest, indent=1).encode())
+
+
+def load(path: PathLike) -> Any:
+    """Read what `save` wrote. No code in the file is ever run."""
+    file = existing_file(path)
+    reader = None
+    try:
+        with zipfile.ZipFile(file) as archive:
+            reader = Reader(archive, file)
+            return _read(reader.manifest["content"], reader)
+    except Exception as error:  # a damaged file can fail in any layer, in any way
+        if reader is None and isinstance(error, NoughtsError):
+            raise
+        raise NoughtsError(
+            f"{file.name} is damaged, or noughts did not save it ({described(error)[:160]}). "
+            f"Save it again."
+        ) from error
+
+
+def _write(value: Any, name: str, writer: Writer) -> object:
+    if value is None or isinstance(value, str | bool | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return [_write(item, name, writer) for item in value]
+    if isinstance(value, dict):
+        return {"kind": "mapping", "items": {k: _write(v, k, writer) for k, v in value.items()}}
+    if isinstance(value, pd.DataFrame):
+        return {"kind": "table", "columns": writer.table(value)}
+    if isinstance(value, np.ndarray) and value.dtype.kind in "OUT":
+        codes, labels = pd.factorize(value)
+        return {"kind": "labels", "labels": labels.tolist(), "member": writer.array(name, codes)}
+    if isinstance(value, np.ndarray):
+        return {"kind": "array", "member": writer.array(name, value)}
+    if is_keras_model(value):
+        return {"kind": "keras", "member": writer.model(value)}
+    if type(value) not in _NAMES:
+        raise _unsaveable(value)
+    kind = _NAMES[type(value)]
+    node: Node = {"kind": kind, **({"name": value.name} if isinstance(value, Agent) else {})}
+    return node | {key: _write(getattr(value, key), key, writer) for key in KINDS[kind].fields}
+
+
+def _read(node: Any, reader: Reader) -> Any:
+    if isinstance(node, list):
+        return [_read(item, reader) for item in node]
+    if not isinstance(node, dict):
+        return node
+    match node["kind"]:
+        case "mapping":
+            return {key: _read(item, reader) for key, item in node["items"].items()}
+        case "table":
+            return reader.table(node["columns"])
+        case "labels":
+            return np.array(node["labels"], dtype=object)[reader.array(node["member"])]
+        case "array":
+            return reader.array(node["member"])
+        case "keras":
+            return reader.model(node["member"])
+    kind = KINDS[node["kind"]]
+    fields = {key: _read(node[key], reader) for key in kind.fields if key in node}
+    thing = (kind.make or kind.cls)(**fields)
+    return thing.renamed(str(node["name"])) if isinstance(thing, Agent) else thing
+
+
+def _unsaveable(thing: object) -> NoughtsError:
+    return NoughtsError(
+        f"{shown(thing)} cannot be saved: a saved file holds no code. Save an evaluator, "
+        f"a built-in or trained agent, games or a result; keep a function in its own file."
+    )

@@ -1,0 +1,145 @@
+"""Everything that touches Keras: loading it quietly, and building and fitting reproducibly."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError, described
+from noughts.base.progress import progress
+from noughts.base.seeds import borrowed_generators, child_seed, generator
+
+Model = Any  # a keras.Model; Keras ships no type information
+Rows = tuple[Array, ...]  # features, targets and, optionally, weights
+
+STEPS_PER_EXECUTION = 64
+NUMBERS_AT_ONCE = 1 << 22
+
+
+@cache
+def load_keras() -> Any:
+    """Import Keras on TensorFlow, keeping TensorFlow's start-up log off the screen."""
+    os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    try:
+        with _silenced_stderr():
+            import keras
+            import tensorflow as tf
+
+            tf.config.list_logical_devices()
+    except ImportError as error:
+        raise NoughtsError(
+            f"Keras does not load ({described(error)}). Run pip install keras tensorflow."
+        ) from error
+    if keras.backend.backend() != "tensorflow":
+        raise NoughtsError("noughts runs Keras on TensorFlow. Set KERAS_BACKEND=tensorflow.")
+    # Each new model is traced once, which TensorFlow mistakes for wasteful retracing.
+    tf.get_logger().addFilter(lambda record: "retracing" not in record.getMessage())
+    return keras
+
+
+@contextmanager
+def _silenced_stderr() -> Iterator[None]:
+    """The log comes from C++, so the file descriptor itself is redirected."""
+    saved = os.dup(2)
+    try:
+        with tempfile.TemporaryFile() as sink:
+            os.dup2(sink.fileno(), 2)
+            yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+def is_keras_model(value: object) -> bool:
+    """Tell, without importing Keras."""
+    return "keras" in sys.modules and isinstance(value, sys.modules["keras"].Model)
+
+
+def dense_network(
+    inputs: int,
+    hidden: Sequence[int],
+    outputs: int,
+    *,
+    activation: str | None,
+    seed: int,
+    initializer: str = "glorot_uniform",
+) -> Model:
+    """Stack ReLU layers and an output layer. `initializer` is for the hidden ones."""
+    keras = load_keras()
+    shapes = [(units, "relu", initializer) for units in hidden]
+    layers = [keras.Input((inputs,))]
+    for index, (units, function, start) in enumerate(
+        [*shapes, (outputs, activation, "glorot_uniform")]
+    ):
+        config = {"seed": child_seed(seed, "layer", index) % 2**31}
+        weights = keras.initializers.get({"class_name": start, "config": config})
+        layers.append(keras.layers.Dense(units, function, kernel_initializer=weights))
+    return keras.Sequential(layers)
+
+
+def copy_of(model: Model, seed: int) -> Model:
+    """Copy a user's model and its weights, so that training leaves theirs as it was."""
+    # Layers such as Dropout take their seeds from Python's generator.
+    with borrowed_generators(seed):
+        twin = load_keras().models.clone_model(model)
+    if model.built:
+        twin.set_weights(model.get_weights())
+    return twin
+
+
+def forward(model: Model, features: Array) -> Array:
+    """Run a model on many rows, as float64. `predict()` costs far more for each call."""
+    step = max(1, NUMBERS_AT_ONCE // max(128, features.shape[1]))
+    parts = [
+        model.predict_on_batch(features[start : start + step])
+        for start in range(0, len(features), step)
+    ]
+    return np.concatenate(parts, dtype=np.float64)
+
+
+def weights_stamp(model: Model) -> int:
+    """Give a number that changes when a model's weights do."""
+    return hash(tuple(weights.tobytes() for weights in model.get_weights()))
+
+
+def fit(
+    model: Model, train: Rows, validation: Rows | None, *, epochs: int, batch_size: int, seed: int
+) -> pd.DataFrame:
+    """Fit a compiled model, shuffling from the seed alone. Gives a row an epoch."""
+    keras = load_keras()
+    with progress("Training", epochs) as advance:
+        history = model.fit(
+            _batches(train, batch_size, generator(seed, "shuffle")),
+            validation_data=None if validation is None else _batches(validation, 4096, None),
+            epochs=epochs,
+            shuffle=False,
+            verbose=0,
+            callbacks=[keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: advance(1))],
+        )
+    return pd.DataFrame({"epoch": np.arange(1, epochs + 1), **history.history})
+
+
+def _batches(rows: Rows, size: int, rng: np.random.Generator | None) -> Any:
+    """Keras would shuffle with TensorFlow's global seed, which cannot be put back afterwards."""
+    import tensorflow as tf
+
+    count = len(rows[0])
+    tensors = tuple(tf.constant(part) for part in rows)
+    if rng is None:
+        return tf.data.Dataset.from_tensor_slices(tensors).batch(size)
+    orders = tf.data.Dataset.from_generator(
+        lambda: iter([rng.permutation(count)]), output_signature=tf.TensorSpec([count], tf.int64)
+    )
+    return (
+        orders.flat_map(lambda order: tf.data.Dataset.from_tensor_slices(order).batch(size))
+        .map(lambda batch: tuple(tf.gather(tensor, batch) for tensor in tensors))
+        .apply(tf.data.experimental.assert_cardinality(-(-count // size)))
+    )

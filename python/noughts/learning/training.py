@@ -1,0 +1,142 @@
+"""Training the Keras evaluator on labelled positions."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError, shown
+from noughts.base.seeds import generator
+from noughts.game.lines import distinct
+from noughts.game.symmetry import symmetries
+from noughts.learning.encoding import one_hot
+from noughts.learning.evaluator import Evaluator, output_width
+from noughts.learning.examples import Examples, held_out
+from noughts.learning.metrics import forecast_metrics
+from noughts.learning.networks import (
+    STEPS_PER_EXECUTION,
+    Model,
+    Rows,
+    copy_of,
+    dense_network,
+    fit,
+    is_keras_model,
+    load_keras,
+)
+from noughts.learning.recipes import Recipe
+
+MOST_FEATURES = 500_000_000  # 2 GB as float32
+LOSS = "categorical_crossentropy"
+
+
+def train(examples: Examples, recipe: Recipe, seed: int, start: Model | None = None) -> Evaluator:
+    """Split the rows, fit a new network or a copy of `start`, and score it."""
+    game = examples.game
+    refuse_too_many(len(examples), game.cells, recipe)
+    if not len(examples):
+        raise NoughtsError("There are no positions to train on. Give at least one game.")
+    rest, test = _split(examples, recipe.split, recipe.test, generator(seed, "test"))
+    own, validation = _split(rest, recipe.split, recipe.validation, generator(seed, "validation"))
+    rows = _rows(*_training_counts(own, recipe, [test, validation]), recipe.merge)
+    checks = _rows(*_counts(validation), recipe.merge) if len(validation) else None
+
+    model = _network(examples, recipe, seed, start)
+    steps = recipe.epochs * -(-len(rows[0]) // recipe.batch_size)
+    model.compile(
+        _optimizer(recipe, steps),
+        LOSS,
+        weighted_metrics=[accuracy],
+        steps_per_execution=STEPS_PER_EXECUTION,
+        jit_compile=False,
+    )
+    history = fit(
+        model, rows, checks, epochs=recipe.epochs, batch_size=recipe.batch_size, seed=seed
+    )
+    # Compiled again with Keras's own parts only, so that it loads anywhere without noughts.
+    model.compile(recipe.optimizer, LOSS, metrics=["accuracy"], jit_compile=False)
+    evaluator = Evaluator(model, game, history)
+    return dataclasses.replace(evaluator, metrics=forecast_metrics(evaluator, test))
+
+
+def refuse_too_many(rows: int, cells: int, recipe: Recipe) -> None:
+    """Refuse training data that would not fit in memory."""
+    copies = 8 if recipe.symmetries else 1
+    held = min(rows * copies, 3**cells) if recipe.merge else rows * copies
+    if 2 * cells * held > MOST_FEATURES:
+        raise NoughtsError(
+            f"About {rows:,} positions of {cells} cells would take over 2 GB to train on. "
+            f"Use fewer games: at most {MOST_FEATURES // (2 * cells * copies):,} positions."
+        )
+
+
+def accuracy(results: Any, forecasts: Any) -> Any:
+    """Give the share of a row's games whose winner is named: 0 or 1, unless rows are merged."""
+    ops = load_keras().ops
+    return ops.sum(results * ops.one_hot(ops.argmax(forecasts, axis=-1), 3), axis=-1)
+
+
+def _split(
+    examples: Examples, by: str, share: float, rng: np.random.Generator
+) -> tuple[Examples, Examples]:
+    aside = held_out(examples.boards, examples.origins, examples.game, by=by, share=share, rng=rng)
+    return examples.take(~aside), examples.take(aside)
+
+
+def _counts(examples: Examples) -> tuple[Array, Array]:
+    return examples.boards, np.eye(3, dtype=np.float32)[examples.winners]
+
+
+def _merged(boards: Array, counts: Array) -> tuple[Array, Array]:
+    different, inverse = distinct(boards)
+    totals = [np.bincount(inverse, column, len(different)) for column in counts.T]
+    return different, np.column_stack(totals)
+
+
+def _training_counts(own: Examples, recipe: Recipe, aside: list[Examples]) -> tuple[Array, Array]:
+    boards, counts = _merged(*_counts(own)) if recipe.merge else _counts(own)
+    if not recipe.symmetries:
+        return boards, counts
+    images = symmetries(own.game)
+    boards, counts = boards[:, images].reshape(-1, own.game.cells), counts.repeat(len(images), 0)
+    if recipe.split == "position":  # a reflection must not bring a held-out board back in
+        _, ids = distinct(np.concatenate([boards, *(part.boards for part in aside)]))
+        unseen = ~np.isin(ids[: len(boards)], ids[len(boards) :])
+        return boards[unseen], counts[unseen]
+    return boards, counts
+
+
+def _rows(boards: Array, counts: Array, merge: bool) -> Rows:
+    if not merge:
+        return one_hot(boards), counts
+    boards, counts = _merged(boards, counts)
+    totals = counts.sum(axis=1)
+    # The root evens out common openings and rare endings. Each position's best forecast is its
+    # frequencies under any weights.
+    weights = np.sqrt(totals) / np.sqrt(totals).mean()
+    return one_hot(boards), (counts / totals[:, None]).astype("f4"), weights.astype("f4")
+
+
+def _network(examples: Examples, recipe: Recipe, seed: int, start: Model | None) -> Model:
+    game = examples.game
+    if start is None:
+        return dense_network(
+            2 * game.cells,
+            recipe.hidden,
+            3,
+            activation="softmax",
+            seed=seed,
+            initializer=recipe.initializer,
+        )
+    if not is_keras_model(start):
+        raise NoughtsError(f"model must be a Keras model, not {shown(start)}.")
+    if (width := output_width(start, game)) != 3:
+        raise NoughtsError(f"The model has {width} outputs. It needs three: draw, X and O.")
+    return copy_of(start, seed)
+
+
+def _optimizer(recipe: Recipe, steps: int) -> Any:
+    optimizers = load_keras().optimizers
+    rate = recipe.learning_rate
+    schedule = optimizers.schedules.CosineDecay(rate, steps) if recipe.decay else rate
+    return type(optimizers.get(recipe.optimizer))(learning_rate=schedule)
