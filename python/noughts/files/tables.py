@@ -1,6 +1,9 @@
 """Writing tables and games for other programs: CSV, TSV, JSON and Parquet."""
 
 import contextlib
+import io
+import json
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
@@ -12,8 +15,15 @@ from noughts.base.paths import PathLike, atomic, writable_file
 from noughts.simulation.games import Games
 
 ENDINGS = (".csv", ".tsv", ".json", ".parquet")
-# A spreadsheet runs a cell that starts with one of these. A leading ' keeps it as text.
-FORMULA = r"^('*[=+\-@\t\r])"
+#: The key of our Parquet metadata, and the version of the tables that it describes.
+METADATA, VERSION = b"noughts", 1
+#: Text formats have no metadata, so any board but the usual one is told in these columns.
+BOARD_COLUMNS = ("rows", "cols", "k")
+USUAL_BOARD = [3, 3, 3]
+# A spreadsheet runs a cell that starts with one of these signs, and readers trim white space.
+# A leading ' keeps the text as it is.
+FRAGILE = r"^'*[=+\-@ \t\r\n]|[ \t\r\n]$"
+_FRAGILE = re.compile(FRAGILE)
 
 
 def table_file(path: PathLike) -> Path:
@@ -30,6 +40,7 @@ def game_tables(chunks: Iterable[Games]) -> Iterator[pd.DataFrame]:
     for games in chunks:
         table = games.to_frame()
         table["game"] += done
+        table.attrs["game"] = [games.game.rows, games.game.cols, games.game.k]
         done += len(games)
         yield table
 
@@ -47,23 +58,74 @@ def write_tables(tables: Iterable[pd.DataFrame], path: PathLike) -> None:
 
 def write_text(tables: Iterable[pd.DataFrame], stream: TextIO, form: str) -> None:
     """Write tables of the same columns as one `csv`, `tsv` or `json` document."""
-    for number, table in enumerate(tables):
-        if form == "json":
-            rows = table.to_json(orient="records", double_precision=15, force_ascii=False)
-            stream.write(("," if number else "[") + rows[1:-1])
-        else:
-            separator = "\t" if form == "tsv" else ","
-            text = _as_plain_text(table)
-            text.to_csv(stream, sep=separator, index=False, header=not number, lineterminator="\n")
     if form == "json":
-        stream.write("]\n")
+        _write_json(map(_with_board, tables), stream)
+        return
+    separator = "\t" if form == "tsv" else ","
+    for number, table in enumerate(map(_with_board, tables)):
+        if not number:
+            names = pd.DataFrame([[_guarded(str(name)) for name in table]])
+            stream.write(_rows(names, separator))
+        stream.write(_simple_rows(table, separator) or _rows(_as_plain_text(table), separator))
+
+
+def unguarded(text: str) -> str:
+    """Give the text that a cell of a CSV file or a worksheet stands for."""
+    return text[1:] if text.startswith("'") and _FRAGILE.search(text[1:]) else text.strip(" \t\r\n")
+
+
+def _guarded(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FRAGILE.search(value) else value
+
+
+def _with_board(table: pd.DataFrame) -> pd.DataFrame:
+    board = list(table.attrs.get("game", USUAL_BOARD))
+    if board == USUAL_BOARD:
+        return table
+    return table.assign(**dict(zip(BOARD_COLUMNS, board, strict=True)))
 
 
 def _as_plain_text(table: pd.DataFrame) -> pd.DataFrame:
-    texts = [name for name, column in table.items() if pd.api.types.is_string_dtype(column)]
-    return table.assign(
-        **{str(name): table[name].str.replace(FORMULA, r"'\1", regex=True) for name in texts}
-    )
+    table = table.copy(deep=False)
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype.kind == "O":
+            table.isetitem(place, column.astype(object).map(_guarded).to_numpy())
+    return table
+
+
+def _rows(table: pd.DataFrame, separator: str) -> str:
+    return table.to_csv(sep=separator, index=False, header=False, lineterminator="\n")
+
+
+def _simple_rows(table: pd.DataFrame, separator: str) -> str | None:
+    """Write whole numbers and text that needs no quotes, as games are, many times faster."""
+    texts = [column for _, column in table.items() if column.dtype.kind != "i"]
+    if table.shape[1] < 2 or not all(column.dtype == "str" for column in texts):
+        return None
+    try:
+        import pyarrow
+        from pyarrow import csv
+    except ImportError:
+        return None
+    if any(column.str.contains(FRAGILE).any() for column in texts):
+        return None
+    rows = io.BytesIO()
+    options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="none")
+    try:
+        csv.write_csv(pyarrow.Table.from_pandas(table, preserve_index=False), rows, options)
+    except ValueError:  # some text does need quotes
+        return None
+    return rows.getvalue().decode()
+
+
+def _write_json(tables: Iterable[pd.DataFrame], stream: TextIO) -> None:
+    before = "["
+    for table in tables:
+        if len(table):
+            rows = table.to_json(orient="records", double_precision=15, force_ascii=False)
+            stream.write(before + rows[1:-1])
+            before = ","
+    stream.write("[]\n" if before == "[" else "]\n")
 
 
 def _write_parquet(tables: Iterable[pd.DataFrame], path: Path) -> None:
@@ -72,7 +134,10 @@ def _write_parquet(tables: Iterable[pd.DataFrame], path: Path) -> None:
 
     with contextlib.ExitStack() as stack:
         writer = None
-        for table in tables:
+        for table in map(_with_board, tables):
             part = pyarrow.Table.from_pandas(table, preserve_index=False)
-            writer = writer or stack.enter_context(parquet.ParquetWriter(path, part.schema))
+            if writer is None:
+                about = json.dumps({"version": VERSION, "game": table.attrs.get("game")})
+                schema = part.schema.with_metadata({**part.schema.metadata, METADATA: about})
+                writer = stack.enter_context(parquet.ParquetWriter(path, schema))
             writer.write_table(part)

@@ -1,0 +1,140 @@
+"""What recorded games show: each player's results, and the move that lost each game."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from noughts.analysis.mistakes import describe_moves
+from noughts.base.compiled import Array
+from noughts.base.progress import progress
+from noughts.base.records import Record
+from noughts.game.lines import DRAW, O, X, movers, other, winning_moves
+from noughts.game.notation import board_texts, move_texts
+from noughts.game.positions import POWERS
+from noughts.game.rules import Game, graph_of, lines_of, solvable
+from noughts.simulation.games import Games, lengths
+
+CHUNK_MOVES = 1 << 20
+TEXTS = ("move", "board", "better", "cause")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Review(Record):
+    """Players' results, and where each game was lost.
+
+    Attributes:
+        players: A row a player, the best first: player, games, wins, draws, losses, score (the
+            mean, with a draw as a half) and mistakes (moves that lowered the true value).
+        games: A row a game: game, x, o, moves, winner and loser; then the move that lost it, as
+            ply, move, board (before it), better and cause; and method. That is `exact`, or
+            `last_move` on a board too large to solve, where mistakes are not counted and only
+            the loser's last move is examined.
+        game: The board.
+    """
+
+    players: pd.DataFrame
+    games: pd.DataFrame
+    game: Game
+
+
+def review_games(games: Games) -> Review:
+    """Review games, exactly where their board can be solved."""
+    exact, size = solvable(games.game), CHUNK_MOVES // games.game.cells
+    blamed, mistakes = [], []
+    with progress("Reviewing", len(games)) as advance:
+        for start in range(0, max(1, len(games)), size):
+            some = games[start : start + size]
+            if exact:
+                drops, lost = _drops(some)
+                blamed.append(_losing_moves(some, drops & lost))
+                mistakes.append(np.stack([drops[:, first::2].sum(axis=1) for first in (0, 1)]))
+            else:
+                blamed.append(_last_moves(some))
+            advance(len(some))
+    table = games.to_frame()
+    table["loser"] = table["o"].where(games.winners == X, table["x"]).where(games.winners != DRAW)
+    table = table.join(pd.concat(blamed, ignore_index=True))
+    table["method"] = "exact" if exact else "last_move"
+    table.attrs["game"] = [games.game.rows, games.game.cols, games.game.k]
+    counts = np.hstack(mistakes).ravel() if exact else None
+    return Review(_players(table, counts), table, games.game)
+
+
+def _drops(games: Games) -> tuple[Array, Array]:
+    """Mask the moves (n, cells) that lower their mover's value, and those that leave it lost."""
+    graph, plies = graph_of(games.game), np.arange(games.game.cells)
+    steps = np.where(games.moves >= 0, POWERS[games.moves] * (X + plies % 2), 0)
+    after = graph.values[graph.links.node_of[np.cumsum(steps, axis=1)]]
+    before = np.column_stack([np.full(len(games), graph.values[0]), after[:, :-1]])
+    return after != before, after == np.where(plies % 2, 1, -1)
+
+
+def _losing_moves(games: Games, fatal: Array) -> pd.DataFrame:
+    """Blame the last move into a lost position: after any earlier one, the loser was let off."""
+    decided = games.winners != DRAW
+    rows = np.flatnonzero(decided & fatal.any(axis=1))
+    plies = fatal.shape[1] - 1 - fatal[rows, ::-1].argmax(axis=1)
+    boards = _boards_before(games.moves[rows], plies)
+    found = describe_moves(boards, games.moves[rows, plies], games.game)
+    found["cause"] = "gave away a " + found["before"]
+    return _blame(found, rows, plies, decided, "lost from the start")
+
+
+def _last_moves(games: Games) -> pd.DataFrame:
+    """Blame the loser's last move if it passed up a win, or the one block that was needed."""
+    game, decided = games.game, games.winners != DRAW
+    rows = np.flatnonzero(decided)
+    plies = lengths(games)[rows] - 2
+    boards = _boards_before(games.moves[rows], plies)
+    wins = winning_moves(boards, movers(boards), lines_of(game))
+    threats = winning_moves(boards, other(movers(boards)), lines_of(game))
+    could_win = wins.any(axis=1)
+    better = np.where(could_win[:, None], wins, threats)
+    clear = could_win | (threats.sum(axis=1) == 1)
+    found = {
+        "move": np.array(game.names)[games.moves[rows, plies]],
+        "board": board_texts(boards, game.cols),
+        "better": move_texts(np.where(better, np.arange(game.cells), -1), game.names),
+        "cause": np.where(could_win, "missed a win", "missed a block"),
+    }
+    table = pd.DataFrame(found, dtype="str")[clear]
+    return _blame(table, rows[clear], plies[clear], decided, "lost earlier")
+
+
+def _boards_before(moves: Array, plies: Array) -> Array:
+    boards = np.zeros(moves.shape, np.int8)
+    rows, earlier = np.nonzero(np.arange(moves.shape[1]) < plies[:, None])
+    boards[rows, moves[rows, earlier]] = X + earlier % 2
+    return boards
+
+
+def _blame(
+    found: pd.DataFrame, rows: Array, plies: Array, decided: Array, otherwise: str
+) -> pd.DataFrame:
+    """Give a row to every game, including those with no move to blame."""
+    table = found[list(TEXTS)].set_axis(pd.Index(rows))
+    table.insert(0, "ply", pd.array(plies + 1, dtype="Int64"))
+    table = table.reindex(range(len(decided)))
+    table["cause"] = table["cause"].mask(table["cause"].isna() & decided, otherwise)
+    return table
+
+
+def _players(games: pd.DataFrame, mistakes: Array | None) -> pd.DataFrame:
+    """Total both seats, so that a game against oneself counts twice."""
+    winners = np.tile(games["winner"].to_numpy(), 2)
+    seats = np.repeat([X, O], len(games))
+    turns = {
+        "player": pd.concat([games["x"], games["o"]], ignore_index=True),
+        "games": 1,
+        "wins": winners == seats,
+        "draws": winners == DRAW,
+        "losses": winners == other(seats),
+        "mistakes": 0 if mistakes is None else mistakes,
+    }
+    table = pd.DataFrame(turns).groupby("player", as_index=False).sum()
+    table.insert(5, "score", (table["wins"] + table["draws"] / 2) / table["games"])
+    table["mistakes"] = pd.Series(
+        pd.NA if mistakes is None else table["mistakes"], table.index, "Int64"
+    )
+    return table.sort_values("score", ascending=False, kind="stable", ignore_index=True)

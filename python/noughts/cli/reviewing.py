@@ -1,0 +1,52 @@
+"""The command that reviews a file of games."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from noughts.api import reading
+from noughts.base.records import ROWS_SHOWN
+from noughts.cli import options as flags
+from noughts.cli.options import Form, check_out, emit, game_from, note
+
+
+class ReviewTable(StrEnum):
+    """The tables of a review."""
+
+    players = "players"
+    games = "games"
+
+
+def review(
+    file: Annotated[Path, Argument(help="Games as CSV, text, xlsx, JSON, Parquet or .noughts.")],
+    table: Annotated[ReviewTable | None, Option(help="Give one table, in full.")] = None,
+    first_cell: Annotated[int | None, Option(help="Numbered cells start at 0, or at 1.")] = None,
+    symbols: Annotated[
+        str | None, Option(help="Those for X, O and an empty cell, such as 1,-1,0.")
+    ] = None,
+    skip_bad: Annotated[
+        bool, Option("--skip-bad", help="Leave out and list the games that break the rules.")
+    ] = False,
+    sheet: Annotated[str | None, Option(help="The worksheet's name.")] = None,
+    encoding: Annotated[str | None, Option(help="A text file's encoding.")] = None,
+    board: flags.Board = None,
+    k: flags.K = None,
+    out: flags.Out = None,
+    form: flags.Format = Form.table,
+) -> None:
+    """Tell each player's results, and the move that lost each game."""
+    check_out(out)
+    found = reading.review(
+        file,
+        game=game_from(board, k),
+        first_cell=first_cell,
+        symbols=symbols,
+        skip_bad=skip_bad,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    emit(getattr(found, table or "games"), form, out, None if table else found)
+    if not table and not out and form is Form.table and len(found.games) > ROWS_SHOWN:
+        note("For every game, add --table games or --out review.csv.")

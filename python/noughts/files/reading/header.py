@@ -1,0 +1,117 @@
+"""Finding the table among a file's rows: past titles and empty rows, and under its header."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from noughts.files.reading.names import header_score
+from noughts.files.reading.sheet import Sheet, blank_rows
+from noughts.files.reading.words import MARKS, clean, column_of, number_in, plain, text_of
+
+ROWS_SEARCHED = 60
+_VALUE = re.compile(r"[a-s]\d{1,2}|-?[\d.-]+|[xob\d._/|-]{4,}")
+
+
+def is_data(row: Sequence[str]) -> bool:
+    """Tell whether a row is mostly marks, moves, boards and numbers."""
+    words = [word for cell in row for word in re.findall(r"[^\s,;()\[\]'\"]+", plain(cell[:2000]))]
+    values = sum(word in MARKS or bool(_VALUE.fullmatch(word)) for word in words)
+    boards = any(re.fullmatch(r"[xo._/-]{9,}", word) for word in words)
+    return boards or 2 * values > len(words)
+
+
+def is_counting(names: Sequence[str]) -> bool:
+    """Tell whether these are the names that pandas or R make up: 0, 1, 2 or V1, V2, V3."""
+    numbers = [clean(name).removeprefix("v") for name in names]
+    return any(numbers == [str(n + first) for n in range(len(names))] for first in (0, 1))
+
+
+def tabled(grid: Sheet) -> Sheet:
+    """Turn all the rows of a text file or a worksheet into a table."""
+    grid = without_blank_rows(grid)
+    top = grid.table.iloc[:ROWS_SEARCHED].astype(object).to_numpy()
+    rows = [[text_of(value) for value in row] for row in top]
+    scores = [header_score(row) for row in rows]
+    if any(scores):
+        at = scores.index(max(scores))
+        _note_passed(
+            grid, [row for row in range(at) if is_data(rows[row]) and _full(rows, row, at)]
+        )
+        return headed(grid.take(slice(at + 1, None)), rows[at])
+    first = next((at for at, row in enumerate(rows) if is_data(row) or not _filled(row)), 0)
+    if rows and _is_odd_header(rows[first]):
+        first += 1
+    named = 0 < first < len(rows) and _filled(rows[first - 1]) >= max(2, _filled(rows[first]) - 1)
+    _note_passed(grid, list(range(first - (named and not is_data(rows[first - 1])))))
+    body = grid.take(slice(first, None))
+    return headed(body, rows[first - 1]) if named else _trimmed(body)
+
+
+def without_blank_rows(sheet: Sheet) -> Sheet:
+    """Leave out empty rows. Nine spaces alone, among boards with spaces, are the empty board."""
+    blank = blank_rows(sheet.table)
+    if sheet.width == 1 and blank.any():
+        column = sheet.column(0)
+        if any(len(word) == 9 and " " in word and word.strip() for word in column.words):
+            blank &= column.map(lambda word: word != " " * 9, bool)
+    return sheet.take(~blank) if blank.any() else sheet
+
+
+def headed(body: Sheet, names: list[str]) -> Sheet:
+    """Name the columns, leaving out row names and columns with neither a name nor a value."""
+    names = [body.text(name) for name in names]
+    while names and not names[-1]:
+        names.pop()
+    overlong = ~blank_rows(body.table.iloc[:, len(names) :])
+    if overlong.all() and body.width == len(names) + 1 and _are_row_names(body):
+        names, overlong = ["", *names], ~overlong  # R's write.table gives them no heading
+    names = names[: body.width]
+    places = [
+        place
+        for place, name in enumerate(names)
+        if not (place == 0 and name in ("", "Unnamed: 0", "...1") and _are_row_names(body))
+        and (name or not blank_rows(body.table.iloc[:, [place]]).all())
+    ]
+    header = [names[place] for place in places]
+    made_up = len(header) > 1 and is_counting(header)
+    table = body.table.iloc[:, places]
+    return replace(body, table=table, header=None if made_up else header, overlong=overlong)
+
+
+def _trimmed(body: Sheet) -> Sheet:
+    """Leave out the empty columns on either side of a table that has no header."""
+    used = [at for at in range(body.width) if not blank_rows(body.table.iloc[:, [at]]).all()]
+    return replace(body, table=body.table.iloc[:, used[0] : used[-1] + 1]) if used else body
+
+
+def _are_row_names(body: Sheet) -> bool:
+    column = column_of(body.table.iloc[:1000, 0])
+    numbers = all(number_in(word) >= 0 for word in column.words)
+    return numbers and len(column.words) == len(column.codes)
+
+
+def _is_odd_header(row: list[str]) -> bool:
+    """Tell a header that looks like data: 0 to 8, C1 to C9, or a1 to c3. None is a legal game."""
+    names = [clean(cell) for cell in row if cell.strip()]
+    cells = [name for name in names if re.fullmatch(r"[a-z]\d{1,3}", name)]
+    by_row = sorted(cells, key=lambda name: (int(name[1:]), name[0]))
+    by_column = sorted(cells, key=lambda name: (name[0], int(name[1:])))
+    in_order = len(set(cells)) >= 9 and cells in (by_row, by_column)
+    return in_order or (len(names) >= 9 and is_counting(names[:9]))
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _full(rows: list[list[str]], row: int, header: int) -> bool:
+    return _filled(rows[row]) >= _filled(rows[header])
+
+
+def _note_passed(grid: Sheet, rows: list[int]) -> None:
+    """Own up to passing over rows that might have been meant as data."""
+    if rows:
+        lines = ", ".join(map(str, grid.lines[np.array(rows)]))
+        grid.note(f"took {grid.unit}{'s' * (len(rows) > 1)} {lines} for a heading, not for data.")
