@@ -1,0 +1,101 @@
+# The program that runs one R submission. runner.py describes what it reads and writes.
+# It is one expression over the base environment, so a submission's names cannot replace its own.
+
+local(envir = new.env(parent = baseenv()), {
+  arguments <- commandArgs(trailingOnly = TRUE)
+  caller <- new.env(parent = baseenv())
+  sys.source(arguments[[1]], caller)
+  options(keep.source = TRUE)
+  most_items <- 400
+  most_calls <- 60
+
+  # Each use opens its pipe afresh, as a submission may call closeAllConnections().
+  with_pipe <- function(number, mode, use) {
+    connection <- file(paste0("/dev/fd/", number), mode, raw = TRUE)
+    on.exit(close(connection))
+    use(connection)
+  }
+
+  send <- function(...) {
+    fields <- c(...)
+    pairs <- if (length(fields)) paste0("\"", names(fields), "\":", fields, collapse = ",")
+    with_pipe(arguments[[4]], "w", function(pipe) writeLines(paste0("{", pairs, "}"), pipe))
+  }
+
+  json_text <- function(text, limit = 4000) {
+    units <- iconv(enc2utf8(text), "UTF-8", "UTF-16BE", sub = "?", toRaw = TRUE)[[1]]
+    bytes <- matrix(as.character(units[seq_len(min(length(units), 2 * limit))]), 2)
+    paste0("\"", paste(sprintf("\\u%s%s", bytes[1, ], bytes[2, ]), collapse = ""), "\"")
+  }
+
+  json_answer <- function(answer) {
+    if (is.null(answer)) {
+      return("null")
+    }
+    answer <- answer[seq_len(min(length(answer), most_items))]
+    items <- if (is.character(answer)) {
+      vapply(answer, json_text, "", limit = 100)
+    } else if (is.logical(answer)) {
+      tolower(answer)
+    } else {
+      sub("Inf", "Infinity", sprintf("%.17g", as.numeric(answer)), fixed = TRUE)
+    }
+    items[is.na(answer)] <- "NaN"
+    if (length(items) == 1) items[[1]] else paste0("[", paste(items, collapse = ","), "]")
+  }
+
+  # The calls that were made from the submission's own lines, innermost last.
+  calls <- list()
+  remember_calls <- function(error) calls <<- sys.calls()
+  describe_call <- function(call) {
+    place <- attr(call, "srcref")
+    origin <- attr(place, "srcfile")$filename
+    if (identical(origin, arguments[[2]])) {
+      sprintf("  %s, line %d: %s", basename(origin), place[[1]], trimws(as.character(place)[[1]]))
+    }
+  }
+
+  failure <- function(message) {
+    lines <- unique(unlist(lapply(utils::tail(calls, most_calls), describe_call)))
+    heading <- if (length(lines)) "Traceback (most recent call last):"
+    trace <- paste(c(heading, lines, paste("Error:", message)), collapse = "\n")
+    c(error = json_text(message), trace = json_text(trace))
+  }
+
+  answer <- function(move, question) {
+    board <- matrix(as.integer(strsplit(question[[3]], "")[[1]]), 1)
+    calls <<- list()
+    began <- unclass(Sys.time())
+    asked <- caller$ask_function(move, board, as.integer(question[[2]]), as.integer(question[[1]]))
+    seconds <- sprintf("%.6f", unclass(Sys.time()) - began)
+    if (is.null(asked$error)) {
+      send(answer = json_answer(asked$answers[[1]]), seconds = seconds, drew = tolower(asked$drew))
+    } else {
+      send(failure(asked$error), drew = tolower(asked$drew))
+    }
+  }
+
+  serve <- function(move) {
+    with_player <- caller$takes_player(move)
+    watched <- function(board, player) {
+      withCallingHandlers(
+        if (with_player) move(board, player) else move(board),
+        error = remember_calls
+      )
+    }
+    while (length(line <- with_pipe(arguments[[3]], "r", function(pipe) readLines(pipe, 1)))) {
+      for (question in strsplit(strsplit(line, " ")[[1]], ":")) answer(watched, question)
+    }
+  }
+
+  set.seed(0)
+  send()
+  move <- tryCatch(
+    withCallingHandlers(caller$load_move_function(arguments[[2]]), error = remember_calls),
+    error = function(error) send(failure(conditionMessage(error)))
+  )
+  if (is.function(move)) {
+    send()
+    serve(move)
+  }
+})

@@ -1,0 +1,65 @@
+"""What `mark` and `check` return."""
+
+import html
+from dataclasses import dataclass
+
+import pandas as pd
+
+from noughts.base.records import Record, as_text
+from noughts.marking.feedback import grade_text, verdict
+from noughts.marking.grades import Graded, grade_table, seat_table
+from noughts.marking.pages import feedback_text
+from noughts.marking.settings import WEIGHTS, Scheme
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Marks(Record):
+    """The marks of a class.
+
+    Attributes:
+        grades: A row a file, the best first: submission, status, rank, grade, unbeatable, method,
+            grade_low, grade_high, validity, soundness, strength, speed, seconds_per_move, language.
+        seats: A row for each seat of each file that loaded: submission, seat, unbeatable,
+            losing_line, failed_boards, method, n_games, and win, draw and loss against random with
+            their intervals.
+        feedback: A row a file: submission, text.
+    """
+
+    grades: pd.DataFrame
+    seats: pd.DataFrame
+    feedback: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return as_text(self._overview())
+
+    def _repr_html_(self) -> str:
+        return self._overview().to_html(index=False)
+
+    def _overview(self) -> pd.DataFrame:
+        grades = self.grades
+        ends = grades["grade"], grades["grade_low"], grades["grade_high"]
+        return grades[["rank", "submission", "status"]].assign(
+            verdict=list(map(verdict, grades["unbeatable"], grades["status"])),
+            grade=list(map(grade_text, *ends)),
+            **{name: grades[name].map("{:.1f}".format) for name in WEIGHTS},
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Feedback(Marks):
+    """The marks of one file. It prints as that file's feedback."""
+
+    def __repr__(self) -> str:
+        return str(self.feedback["text"].iloc[0])
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+def tables_of(
+    results: list[Graded], scheme: Scheme
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """Make the three tables of `Marks`."""
+    texts = [(result.findings.name, feedback_text(result, scheme)) for result in results]
+    feedback = pd.DataFrame(texts, columns=["submission", "text"])
+    return grade_table(results), seat_table(results), feedback
