@@ -114,7 +114,7 @@ def _blame(
 ) -> pd.DataFrame:
     """Give a row to every game, including those with no move to blame."""
     table = found[list(TEXTS)].set_axis(pd.Index(rows))
-    table.insert(0, "ply", pd.array(plies + 1, dtype="Int64"))
+    table.insert(0, "ply", pd.Series(plies + 1, table.index, "Int64"))
     table = table.reindex(range(len(decided)))
     table["cause"] = table["cause"].mask(table["cause"].isna() & decided, otherwise)
     return table

@@ -1,5 +1,6 @@
 """The command that reviews a file of games."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from noughts.api import reading
+from noughts.base.errors import NoughtsError
 from noughts.base.records import ROWS_SHOWN
 from noughts.cli import options as flags
 from noughts.cli.options import Form, check_out, emit, game_from, note
@@ -38,15 +40,27 @@ def review(
 ) -> None:
     """Tell each player's results, and the move that lost each game."""
     check_out(out)
-    found = reading.review(
-        file,
-        game=game_from(board, k),
-        first_cell=first_cell,
-        symbols=symbols,
-        skip_bad=skip_bad,
-        sheet=sheet,
-        encoding=encoding,
-    )
+    game = game_from(board, k)
+    try:
+        found = reading.review(
+            file,
+            game=game,
+            first_cell=first_cell,
+            symbols=symbols,
+            skip_bad=skip_bad,
+            sheet=sheet,
+            encoding=encoding,
+        )
+    except NoughtsError as error:
+        raise NoughtsError(_with_flags(str(error))) from error
     emit(getattr(found, table or "games"), form, out, None if table else found)
     if not table and not out and form is Form.table and len(found.games) > ROWS_SHOWN:
         note("For every game, add --table games or --out review.csv.")
+
+
+def _with_flags(message: str) -> str:
+    """Name the options as they are typed here: `first_cell=0` is `--first-cell=0`."""
+    options = (
+        r"(?<= )(first_cell|symbols|sheet|encoding|skip_bad(?=\.))(?:=(?=\.)|(?==)|(?<=skip_bad))"
+    )
+    return re.sub(options, lambda match: "--" + match[1].replace("_", "-"), message)

@@ -11,7 +11,7 @@ import numpy as np
 from noughts.base.compiled import Array
 from noughts.base.errors import shown
 from noughts.files.reading.board import OTHER_BOARD
-from noughts.files.reading.names import MOVE_NUMBER, NUMBERED, ONE_HOT, SQUARES
+from noughts.files.reading.names import MOVE_NUMBER, NUMBERED, ONE_HOT, ROLES, SQUARES
 from noughts.files.reading.sheet import Sheet, check_shape
 from noughts.files.reading.verdicts import Fault
 from noughts.files.reading.words import MARKS, MISSING, Column, clean, plain
@@ -54,6 +54,8 @@ def find_cells(sheet: Sheet, game: Game, *, sure: bool) -> Cells | None:
         return _from_columns(sheet, places, numbered=sheet.keys[places[0]] == "x1")
     named = sheet.find("board")
     if named is not None and not sheet.column(named, ROWS_SAMPLED).mostly(lambda w: len(w) < 3):
+        if sum(key.replace("_", "") in ROLES["board"] for key in sheet.keys) > 1:
+            sheet.note(f"took the boards from the column {sheet.keys[named]}.")
         return from_text(sheet, named, game)
     if places := _unnamed_places(sheet, game, sure):
         return _from_columns(sheet, places, numbered=False)

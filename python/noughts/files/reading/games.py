@@ -1,10 +1,13 @@
 """Turning a transcript into checked games, with their players."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from noughts.base.compiled import Array
+from noughts.base.errors import shown
 from noughts.files.reading import labels
 from noughts.files.reading.moves import (
     NO_CELL,
@@ -18,7 +21,7 @@ from noughts.files.reading.positions import Options
 from noughts.files.reading.sequences import board_faults
 from noughts.files.reading.sheet import Sheet
 from noughts.files.reading.verdicts import Reading, chosen, note_skipped
-from noughts.files.reading.words import Column, clean
+from noughts.files.reading.words import Column, clean, plain
 from noughts.game.lines import SEATS, O, X
 from noughts.game.rules import Game
 from noughts.simulation.games import Games, move_type
@@ -36,6 +39,7 @@ def games_of(sheet: Sheet, transcript: Transcript, game: Game, options: Options)
     x, o = (_players(sheet, seat, rows) for seat in (X, O))
     games = Games(game, moves, referee(moves, game)[0], x, o)
     _compare_winners(sheet, games, rows[np.arange(len(rows)), (rows >= 0).sum(axis=1) - 1])
+    _note_namesakes(sheet, games)
     return games
 
 
@@ -69,11 +73,23 @@ def _players(sheet: Sheet, seat: int, rows: Array) -> str | Array:
     if place is None:
         return SEATS[seat]
     column = sheet.column(place)
-    column = Column(column.codes[rows[:, ply]], [sheet.text(word) for word in column.words])
-    if ply == seat - X and set(column.words) <= {"x", "o"}:
-        return SEATS[seat]
-    names = column.map(lambda name: name or SEATS[seat], object)
+    # Composed and decomposed accents look alike, so they must not make two players of one.
+    spelled = [unicodedata.normalize("NFC", sheet.text(word)) for word in column.words]
+    names = Column(column.codes[rows[:, ply]], spelled).map(
+        lambda name: name or SEATS[seat], object
+    )
     return str(names[0]) if (names == names[0]).all() else names
+
+
+def _note_namesakes(sheet: Sheet, games: Games) -> None:
+    """Point out names that differ only in case or spacing, without deciding that they are one."""
+    seen: dict[str, str] = {}
+    for side in (games.x, games.o):
+        for name in [side] if isinstance(side, str) else pd.unique(side):
+            first = seen.setdefault(" ".join(plain(name).split()), name)
+            if first != name:
+                sheet.note(f"{shown(first)} and {shown(name)} are counted as different players.")
+                return
 
 
 def _compare_winners(sheet: Sheet, games: Games, rows: Array) -> None:

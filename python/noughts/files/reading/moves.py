@@ -128,6 +128,8 @@ def reading_of(
 
 
 def _cause(fault: int, moves: Array, ply: int, word: str, winner: int, game: Game) -> str:
+    if fault == referee.UNFINISHED and not ply:
+        return "there are no moves."
     if fault == referee.UNFINISHED:
         return f"the game is unfinished after {ply} move{'s' * (ply != 1)} on {game}."
     if fault == referee.AFTER_THE_END:

@@ -14,13 +14,13 @@ from noughts.files.reading.cells import Cells
 from noughts.files.reading.sheet import Sheet
 from noughts.files.reading.symbols import OURS, UNKNOWN, Meaning, meanings, reading_of
 from noughts.files.reading.verdicts import Reading, chosen, note_rows, note_skipped, overlong
-from noughts.files.reading.words import MISSING, clean
+from noughts.files.reading.words import MISSING, clean, plain
 from noughts.game import lines as rules
 from noughts.game.notation import cell_columns
 from noughts.game.rules import Game, lines_of
 
 # With no leading zero and few enough digits, a number loses nothing by ceasing to be text.
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?(e[+-]?\d{1,3})?")
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?(e[+-]?\d{1,3})?|-?inf")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 
@@ -113,11 +113,9 @@ def _kept(sheet: Sheet, place: int) -> object:
     """Give a column that is not ours to judge: numbers or truth values if all are, else text."""
     values = sheet.table.iloc[:, place]
     if sheet.typed:
-        if isinstance(values.dtype, pd.CategoricalDtype) and sheet.name != "The table":
-            return values.astype(values.cat.categories.dtype).array
         return values.array
     column = sheet.column(place)
-    words = [word.strip().lower() for word in column.words]
+    words = [plain(word).strip() for word in column.words]
     present = [word for word in words if word not in MISSING]
     commas = [word for word in present if "," in word]
     unclear = commas and all(map(_THOUSANDS.fullmatch, commas))

@@ -122,6 +122,11 @@ def _from_parquet(file: Path) -> Sheet:
     texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
     with parquet.ParquetFile(file, read_dictionary=sorted(texts)) as reader:
         frame = reader.read().to_pandas()
+    for name, values in frame.items():
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            sizes = values.cat.categories.astype(str).str.len().to_numpy(np.int64)
+            check_bytes(file.name, int(np.append(sizes, 0)[values.cat.codes].sum()))
+            frame[name] = values.astype(values.cat.categories.dtype)
     stated = (about.metadata or {}).get(b"PANDAS_ATTRS", b"{}")
     return from_frame(file.name, frame, ours.get("game") or json.loads(stated).get("game"))
 

@@ -15,7 +15,6 @@ from noughts.base.progress import progress
 from noughts.files.reading.header import ROWS_SEARCHED, headed, is_data, tabled, without_blank_rows
 from noughts.files.reading.names import header_score
 from noughts.files.reading.sheet import Sheet, check_shape
-from noughts.files.reading.words import column_of
 
 SPACES, WHOLE_LINE = " ", "\x1f"
 SEPARATORS = ("\t", ";", ",", "|")
@@ -66,6 +65,8 @@ def read_text(name: str, data: bytes, notes: list[str]) -> Sheet:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if re.search(rb"(?im)^[ \t]*@attribute\s", data[:100_000]):
         return _read_arff(name, data, notes)
+    if b"```" in data[:200]:  # a table pasted from a page, with its code fence
+        data = re.sub(rb"(?m)^```\w*(?=\r?$)", b"", data)
     return tabled(_grid(name, data, _separator(data), notes))
 
 
@@ -124,12 +125,23 @@ def _grid(name: str, data: bytes, separator: str, notes: list[str], quote: str =
             raise NoughtsError(f"{name} cannot be read as a table ({described(error)}).") from error
         cause = "a quotation mark is never closed. Close it or remove it."
         raise NoughtsError(f"{name}, line {int(row[1])}: {cause}") from error
-    lines = np.arange(1, len(table) + 1)
+    grid = Sheet(name, table, np.arange(1, len(table) + 1), notes=notes)
     if len(table) < count - data.endswith(b"\n"):
-        for _, values in table.items():
-            breaks = column_of(values).map(lambda word: word.count("\n"), np.int64)
-            lines += np.cumsum(breaks) - breaks
-    return Sheet(name, table, lines, notes=notes)
+        _allow_for_line_breaks(grid, separator)
+    return grid
+
+
+def _allow_for_line_breaks(grid: Sheet, separator: str) -> None:
+    """Correct the line numbers, and report a pair of stray quotes that has swallowed rows."""
+    swallowed = np.zeros(len(grid), bool)
+    for column in map(grid.column, range(grid.width)):
+        breaks = column.map(lambda word: word.count("\n"), np.int64)
+        grid.lines[:] += np.cumsum(breaks) - breaks
+        swallowed |= (breaks > 0) & column.map(lambda word: word.count(separator) > 1, bool)
+    for row in np.flatnonzero(swallowed)[:1]:
+        grid.note(
+            f"quotes on {grid.place(row)} make several lines one cell. Check that they should."
+        )
 
 
 def _widest(data: bytes, separator: str) -> int:

@@ -52,12 +52,13 @@ def chosen(sheet: Sheet, readings: Sequence[Reading], *, skip_bad: bool) -> Read
             f"Say which with {best.option} or {close[0].option}."
         )
     if wrong and (not skip_bad or wrong == total or (rivals and 2 * wrong > total)):
-        row, cause = best.explain(int(bad.argmax()))
-        if others:
+        item = int(bad.argmax())
+        row, cause = best.explain(item)
+        if others and (2 * wrong > total or not all(one.bad[item] for one in others)):
             name = best.option.partition("=")[0]
             cause += f" That is with {best.meaning}; if the file means otherwise, give {name}=."
         if not skip_bad and 2 * wrong <= total:
-            cause += " Mend it, or skip bad rows with skip_bad."
+            cause += " To leave out bad rows, set skip_bad."
         raise sheet.error(cause, row)
     if best.meaning:
         sheet.note(f"read with {best.meaning}.")

@@ -16,7 +16,7 @@ EMPTY_MARKS = frozenset({".", "-", "_", " ", "b", "e", "blank", "empty"})
 MARKS = frozenset({"x", "o", "0", "1", "2", "-1"}) | EMPTY_MARKS | MISSING
 
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2014\u00d7\u25cb", "---xo", "\u200b\ufeff")
-_WHOLE = re.compile(r"\+?(-?\d+)(?:[.,]0+)?")
+_WHOLE = re.compile(r"\+?(-?\d+)(?:[.,]0+)?(?:e[+-]?0+)?")
 
 
 @dataclass(frozen=True, eq=False)

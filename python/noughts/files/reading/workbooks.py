@@ -4,7 +4,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +33,8 @@ def read_workbook(file: Path, title: str | None) -> Sheet:
             for row, results in zip(rows, _all_rows(file.name, book[title]), strict=False):
                 for place, result in enumerate(results):
                     row[place] = row[place] if result in ("", "#NAME?") else result
-    table = pd.DataFrame(rows, dtype=object)
-    return tabled(Sheet(file.name, table, np.arange(1, len(rows) + 1), "row"))
+    table = pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), dtype=object)
+    return tabled(Sheet(file.name, table, np.arange(1, len(table) + 1), "row"))
 
 
 @contextmanager
