@@ -75,14 +75,16 @@ def arity(move: Callable[..., object]) -> int:
 
 def _answer(move: Callable[..., object], board: object, player: int, seed: int) -> Message:
     _seed(seed)
-    before, began = _generators(), time.perf_counter()
+    untouched = _next_draws()
+    _seed(seed)
+    began = time.perf_counter()
     try:
         answer = move(board, player)
         seconds = time.perf_counter() - began
         message: Message = {"answer": _plain(answer), "seconds": seconds}
     except BaseException as error:
         message = _failure(error)
-    return message | {"drew": _generators() != before}
+    return message | {"drew": _next_draws() != untouched}
 
 
 def _seed(seed: int) -> None:
@@ -90,9 +92,8 @@ def _seed(seed: int) -> None:
     np.random.seed(seed)  # noqa: NPY002
 
 
-def _generators() -> object:
-    state = np.random.get_state(legacy=False)["state"]  # noqa: NPY002
-    return random.getstate(), [np.asarray(part).tobytes() for part in state.values()]
+def _next_draws() -> tuple[float, float]:
+    return random.random(), np.random.random()  # noqa: NPY002
 
 
 def _plain(answer: object) -> object:
@@ -112,11 +113,8 @@ def _item(value: object) -> object:
 def _failure(error: BaseException) -> Message:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
-    return {"error": f"{type(error).__name__}: {error}"[:1000], "trace": _tail(report)}
-
-
-def _tail(report: traceback.TracebackException) -> str:
-    return "".join(report.format())[-4000:]
+    trace = "".join(report.format())[-4000:]
+    return {"error": f"{type(error).__name__}: {report}"[:1000], "trace": trace}
 
 
 if __name__ == "__main__":

@@ -93,6 +93,7 @@ def _from_table(table: Table, examinee: Examinee) -> SeatFindings:
     nodes = table.own_nodes()
     boards, policy = graph.boards(nodes), table.rows(nodes)
     visits = _visits(table)
+    examinee.retime(boards, visits[nodes])
     failed = ~policy.any(axis=1)
     forfeits = visits[nodes][failed].sum()
     endings = np.array([visits[graph.links.winners == winner].sum() for winner in (DRAW, X, O)])

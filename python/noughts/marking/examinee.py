@@ -14,7 +14,9 @@ from noughts.marking.runner import FATAL, Fault, Reply, Runner
 RESTARTS = 12
 # A submission that has yet to make a legal move gets fewer.
 RESTARTS_UNPROVEN = 3
-SLOW_SECONDS = 0.25
+# In games, a board that takes this long is asked three times; one that takes far longer, once.
+SLOW_SECONDS, SLOWER_SECONDS = 0.25, 5.0
+RETIMED_BOARDS, RETIMING_SECONDS = 20, 5.0
 
 
 class ExhaustedError(Exception):
@@ -61,15 +63,27 @@ class Examinee:
         return policy
 
     def play(self, board: Array, rng: np.random.Generator) -> Array:
-        """Give its policy in a real game. Where it is slow, three answers serve for all games."""
+        """Give its policy in a real game. Where it is slow, a few answers serve for all."""
         key, seed = board.tobytes(), int(rng.integers(2**31))
         known = self._costly.get(key, [])
-        if len(known) >= 3 or (known and self.seconds.get(key, 0) > 20 * SLOW_SECONDS):
+        if len(known) >= 3 or (known and self.seconds.get(key, 0) > SLOWER_SECONDS):
             return known[seed % len(known)]
         if self._is_fatal(key) and not (self.drew or self.wavered):
             return np.zeros(len(board))
         (reply,) = self.runner.ask(board[None], seed)
         return self._note(board, reply)
+
+    def retime(self, boards: Array, frequency: Array) -> None:
+        """Time the costliest boards again, as a first call may have filled a cache or compiled."""
+        seconds = np.array([self.seconds.get(board.tobytes(), 0) for board in boards])
+        left = RETIMING_SECONDS
+        for row in np.argsort(-seconds * frequency)[:RETIMED_BOARDS]:
+            if 0 < seconds[row] < left:
+                (reply,) = self.runner.ask(boards[row : row + 1], 0)
+                if reply.fault is not None:
+                    return
+                self.seconds[boards[row].tobytes()] = min(seconds[row], reply.seconds)
+                left -= reply.seconds
 
     def forget(self) -> None:
         """Drop the faults from questions out of order, which are unfair to one that keeps state."""

@@ -99,7 +99,7 @@ class Runner:
 
     def ask(self, boards: Array, seed: int) -> Iterator[Reply]:
         """Yield a reply for each board. Only after a fatal one may the caller stop reading."""
-        seeds = np.random.default_rng(seed).integers(2**31, size=len(boards))
+        seeds = (seed + np.arange(len(boards))) % 2**31
         sent = 0
         for row, board in enumerate(boards):
             if self._child is None:

@@ -1,0 +1,140 @@
+"""What the marks mean."""
+
+import pandas as pd
+import pytest
+
+import noughts as nt
+from noughts.agents.callers import PythonCaller
+from noughts.api.marking import check, mark
+from noughts.marking.child import arity
+from noughts.marking.grades import UNSOUND_SHARE
+from noughts.marking.settings import WEIGHTS
+
+FIRST_FREE = "def move(board):\n    return board.tolist().index(0)\n"
+
+
+@pytest.fixture
+def minimax(root):
+    """The source of an unbeatable `best(board, player)`."""
+    return (root / "examples" / "class" / "minimax.py").read_text().replace("def move", "def best")
+
+
+def test_by_default_the_worst_unbeatable_agent_is_above_the_best_beatable_one():
+    # One that never loses scores at least a half, and may be as slow as it likes.
+    unbeatable = WEIGHTS["validity"] + WEIGHTS["soundness"] + WEIGHTS["strength"] / 2
+    beatable = sum(WEIGHTS.values()) - WEIGHTS["soundness"] * (1 - UNSOUND_SHARE)
+
+    assert unbeatable > beatable
+    assert WEIGHTS["speed"] <= 0.05 * sum(WEIGHTS.values())
+
+
+def test_a_search_that_is_slow_on_the_empty_board_keeps_its_soundness(checked, minimax):
+    source = minimax + (
+        "import time\ndef move(board, player):\n"
+        "    time.sleep(0 if board.any() else 3)\n    return best(board, player)\n"
+    )
+
+    row, _ = checked("slow.py", source, limits={"move": 2})
+
+    assert (row["status"], row["unbeatable"], row["soundness"]) == ("ok", True, 50)
+    assert row["speed"] < 2.5
+
+
+def test_a_random_agent_with_one_rare_blunder_is_caught(checked, minimax):
+    source = minimax + (
+        "import random\ndef move(board, player):\n    random.random()\n"
+        "    rare = board.tolist() == [0, 0, 0, 0, 0, 1, 0, 0, 0]\n"
+        "    return 0 if rare and random.random() < 0.2 else best(board, player)\n"
+    )
+
+    row, text = checked("slips.py", source)
+
+    assert (row["method"], row["unbeatable"]) == ("sampled", False)
+    assert row["soundness"] <= 25
+    assert "Move 2, a1, lost the game" in text
+
+
+def test_an_agent_that_keeps_state_is_judged_on_whole_games(checked):
+    source = """
+        seen = 0
+        def move(board):
+            global seen
+            marks = int((board != 0).sum())
+            assert marks < 2 or marks == seen + 2
+            seen = marks
+            return board.tolist().index(0)
+    """
+
+    row, _ = checked("counts.py", source)
+
+    assert (row["status"], row["method"], row["validity"]) == ("ok", "sampled", 20)
+
+
+def test_a_seed_repeats_a_grade_whatever_the_name_the_class_or_the_workers(write):
+    source = """
+        import numpy as np
+        def move(board):
+            return np.random.choice(np.flatnonzero(board == 0)) if board.any() else 4 + "error"
+    """
+    write("broken.py", "(")
+    alone = check(write("one.py", source), seed=7, weights={"speed": 0})
+    together = mark(write("two.py", source).parent, seed=7, weights={"speed": 0}, n_jobs=3)
+
+    assert together.grades["grade"].tolist() == [alone.grades["grade"][0]] * 2 + [0]
+    assert together.grades["rank"].tolist() == [1, 1, 3]
+    pd.testing.assert_frame_equal(together.seats[:2], alone.seats)
+    as_o = alone.seats.iloc[1]
+    assert as_o["win_low"] < 121 / 420 < as_o["win_high"]
+
+
+def test_a_forfeit_is_a_lost_game_and_weights_are_scaled(checked):
+    source = "def move(board, player):\n    return board == 0 if player == 1 else None\n"
+    best = nt.evaluate(nt.best_reply("random", never_lose=True))
+    share = (737 / 1260 + 4 / 63) / (best["win"] + best["draw"] / 2).sum()
+
+    row, text = checked("x.py", source, weights={"validity": 25, "soundness": 0, "speed": 0})
+
+    assert (row["validity"], row["strength"]) == (25, round(50 * share, 1))
+    assert row["grade"] == round(25 + 50 * share, 1)
+    assert "play only as X" in text
+    assert "returns nothing" in text
+
+
+def test_another_board_is_marked_by_its_own_rules(write):
+    game, file = nt.Game(2, 4, 3), write("first.py", FIRST_FREE)
+
+    seats = check(file, game=game).seats
+
+    assert seats["win"].tolist() == pytest.approx(nt.evaluate(file, game=game)["win"].tolist())
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [
+        ("def Move(board): return 4", "must be called move"),
+        ("def move(board, player, depth): return 4", "It must take (board) or (board, player)"),
+        ("import a_missing_library", "not installed here"),
+        ("def move(board): return divmod(list(board).index(0), 3)", "a row and a column"),
+        ("def move(board): return board.index(0)", "NumPy array"),
+        ("def move(board): return {'cell': object()}", "cells are 0 to 8"),
+    ],
+)
+def test_other_slips_are_explained(checked, source, advice):
+    row, text = checked("slip.py", source)
+
+    assert row["status"] != "ok"
+    assert advice in text
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        lambda board: 0,
+        lambda board, side: 0,
+        lambda board, player=1: 0,
+        lambda board, depth=9: 0,
+        lambda *arguments: 0,
+    ],
+)
+def test_a_submission_is_called_as_an_agent_would_be(move):
+    assert arity(move) == PythonCaller(move, "move").arity
