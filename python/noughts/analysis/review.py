@@ -76,8 +76,11 @@ def _losing_moves(games: Games, fatal: Array) -> pd.DataFrame:
     rows = np.flatnonzero(decided & fatal.any(axis=1))
     plies = fatal.shape[1] - 1 - fatal[rows, ::-1].argmax(axis=1)
     boards = _boards_before(games.moves[rows], plies)
-    found = describe_moves(boards, games.moves[rows, plies], games.game)
-    found["cause"] = "gave away a " + found["before"]
+    cells = games.moves[rows, plies]
+    slips = graph_of(games.game).nodes(boards) * games.game.cells + cells
+    _, first, same = np.unique(slips, return_index=True, return_inverse=True)
+    found = describe_moves(boards[first], cells[first], games.game)
+    found = found.assign(cause="gave away a " + found["before"]).iloc[same]
     return _blame(found, rows, plies, decided, "lost from the start")
 
 

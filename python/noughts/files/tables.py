@@ -22,8 +22,9 @@ BOARD_COLUMNS = ("rows", "cols", "k")
 USUAL_BOARD = [3, 3, 3]
 # A spreadsheet runs a cell that starts with one of these signs, and readers trim white space.
 # A leading ' keeps the text as it is.
-FRAGILE = r"^'*[=+\-@ \t\r\n]|[ \t\r\n]$"
-_FRAGILE = re.compile(FRAGILE)
+_SPACE = " \t\r\n"
+_FRAGILE_START = f"^'*[-=+@{_SPACE}]"
+_FRAGILE = re.compile(f"{_FRAGILE_START}|[{_SPACE}]$")
 
 
 def table_file(path: PathLike) -> Path:
@@ -71,7 +72,7 @@ def write_text(tables: Iterable[pd.DataFrame], stream: TextIO, form: str) -> Non
 
 def unguarded(text: str) -> str:
     """Give the text that a cell of a CSV file or a worksheet stands for."""
-    return text[1:] if text.startswith("'") and _FRAGILE.search(text[1:]) else text.strip(" \t\r\n")
+    return text[1:] if text.startswith("'") and _FRAGILE.search(text[1:]) else text.strip(_SPACE)
 
 
 def _guarded(value: object) -> object:
@@ -107,8 +108,9 @@ def _simple_rows(table: pd.DataFrame, separator: str) -> str | None:
         from pyarrow import csv
     except ImportError:
         return None
-    if any(column.str.contains(FRAGILE).any() for column in texts):
-        return None
+    for column in texts:
+        if column.str.contains(_FRAGILE_START).any() or column.str.endswith((" ", "\t")).any():
+            return None
     rows = io.BytesIO()
     options = csv.WriteOptions(include_header=False, delimiter=separator, quoting_style="none")
     try:

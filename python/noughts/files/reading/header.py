@@ -19,7 +19,8 @@ def is_data(row: Sequence[str]) -> bool:
     words = [word for cell in row for word in re.findall(r"[^\s,;()\[\]'\"]+", plain(cell[:2000]))]
     values = sum(word in MARKS or bool(_VALUE.fullmatch(word)) for word in words)
     boards = any(re.fullmatch(r"[xo._/-]{9,}", word) for word in words)
-    return boards or 2 * values > len(words)
+    spaced = any(re.fullmatch(r"(?i)[xo ]{9}", cell) for cell in row)
+    return boards or spaced or 2 * values > len(words)
 
 
 def is_counting(names: Sequence[str]) -> bool:
@@ -39,12 +40,19 @@ def tabled(grid: Sheet) -> Sheet:
         _note_passed(
             grid, [row for row in range(at) if is_data(rows[row]) and _full(rows, row, at)]
         )
-        return headed(grid.take(slice(at + 1, None)), rows[at])
-    first = next((at for at, row in enumerate(rows) if is_data(row) or not _filled(row)), 0)
-    if rows and _is_odd_header(rows[first]):
+        return headed(_without_repeats(grid.take(slice(at + 1, None)), rows[at]), rows[at])
+    return _under_unknown_names(grid, rows)
+
+
+def _under_unknown_names(grid: Sheet, rows: list[list[str]]) -> Sheet:
+    """Find the first row of data. A row as full as it, just above, is the header."""
+    first = next((at for at, row in enumerate(rows) if is_data(row)), min(1, len(rows)))
+    counting = first < len(rows) and _filled(rows[first]) >= 9 and is_counting(rows[first][:9])
+    if counting or (first < len(rows) and _names_cells(rows[first])):
         first += 1
-    named = 0 < first < len(rows) and _filled(rows[first - 1]) >= max(2, _filled(rows[first]) - 1)
-    _note_passed(grid, list(range(first - (named and not is_data(rows[first - 1])))))
+    below = _filled(rows[first]) if first < len(rows) else 0
+    named = first > 0 and _filled(rows[first - 1]) >= max(2, below - 1)
+    _note_passed(grid, list(range(first - (named and not counting))))
     body = grid.take(slice(first, None))
     return headed(body, rows[first - 1]) if named else _trimmed(body)
 
@@ -65,7 +73,8 @@ def headed(body: Sheet, names: list[str]) -> Sheet:
     while names and not names[-1]:
         names.pop()
     overlong = ~blank_rows(body.table.iloc[:, len(names) :])
-    if overlong.all() and body.width == len(names) + 1 and _are_row_names(body):
+    one_more = overlong.all() and blank_rows(body.table.iloc[:, len(names) + 1 :]).all()
+    if len(body) and one_more and _are_row_names(body):
         names, overlong = ["", *names], ~overlong  # R's write.table gives them no heading
     names = names[: body.width]
     places = [
@@ -80,6 +89,15 @@ def headed(body: Sheet, names: list[str]) -> Sheet:
     return replace(body, table=table, header=None if made_up else header, overlong=overlong)
 
 
+def _without_repeats(body: Sheet, names: list[str]) -> Sheet:
+    """Leave out copies of the header, which files that were joined end to end have."""
+    rows = np.arange(len(body))
+    for place, name in reversed(list(enumerate(names))):
+        if name:
+            rows = rows[(body.table.iloc[rows, place] == name).to_numpy()]
+    return body.take(np.delete(np.arange(len(body)), rows)) if len(rows) else body
+
+
 def _trimmed(body: Sheet) -> Sheet:
     """Leave out the empty columns on either side of a table that has no header."""
     used = [at for at in range(body.width) if not blank_rows(body.table.iloc[:, [at]]).all()]
@@ -92,14 +110,13 @@ def _are_row_names(body: Sheet) -> bool:
     return numbers and len(column.words) == len(column.codes)
 
 
-def _is_odd_header(row: list[str]) -> bool:
-    """Tell a header that looks like data: 0 to 8, C1 to C9, or a1 to c3. None is a legal game."""
-    names = [clean(cell) for cell in row if cell.strip()]
-    cells = [name for name in names if re.fullmatch(r"[a-z]\d{1,3}", name)]
+def _names_cells(row: list[str]) -> bool:
+    """Tell a header that looks like moves, such as C1 to C9 or a1 to c3, but is no legal game."""
+    cells = [name for name in map(clean, row) if re.fullmatch(r"[a-z]\d{1,3}", name)]
     by_row = sorted(cells, key=lambda name: (int(name[1:]), name[0]))
     by_column = sorted(cells, key=lambda name: (name[0], int(name[1:])))
-    in_order = len(set(cells)) >= 9 and cells in (by_row, by_column)
-    return in_order or (len(names) >= 9 and is_counting(names[:9]))
+    one_letter = len({name[0] for name in cells}) == 1
+    return len(set(cells)) >= 9 and (one_letter or cells in (by_row, by_column))
 
 
 def _filled(row: list[str]) -> int:

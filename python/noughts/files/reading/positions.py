@@ -21,6 +21,7 @@ from noughts.game.rules import Game, lines_of
 
 # With no leading zero and few enough digits, a number loses nothing by ceasing to be text.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?(e[+-]?\d{1,3})?|-?inf")
+_COUNT = re.compile(r"0|[1-9][0-9]{0,14}")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 
@@ -115,6 +116,8 @@ def _kept(sheet: Sheet, place: int) -> object:
     if sheet.typed:
         return values.array
     column = sheet.column(place)
+    if all(map(_COUNT.fullmatch, column.words)):
+        return column.map(int, np.int64)
     words = [plain(word).strip() for word in column.words]
     present = [word for word in words if word not in MISSING]
     commas = [word for word in present if "," in word]

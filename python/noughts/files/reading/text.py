@@ -2,24 +2,20 @@
 
 import codecs
 import csv
-import io
 import re
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described, shown
-from noughts.base.progress import progress
 from noughts.files.reading.header import ROWS_SEARCHED, headed, is_data, tabled, without_blank_rows
 from noughts.files.reading.names import header_score
+from noughts.files.reading.parsing import SPACES, parse, widest
 from noughts.files.reading.sheet import Sheet, check_shape
 
-SPACES, WHOLE_LINE = " ", "\x1f"
+WHOLE_LINE = "\x1f"  # a separator that never occurs
 SEPARATORS = ("\t", ";", ",", "|")
-CHUNK_CELLS = 1_000_000
-BLOCK_BYTES = 1 << 22
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -115,10 +111,10 @@ def _grid(name: str, data: bytes, separator: str, notes: list[str], quote: str =
     """Read every row as text, with the line that it starts on."""
     count = data.count(b"\n") + 1
     check_shape(name, count - 1, 1)
-    width = _widest(data, separator)
+    width = widest(data, separator)
     check_shape(name, count - 1, width)
     try:
-        table = _parse(data, separator, quote, width, count)
+        table = parse(data, separator, quote, width)
     except pd.errors.ParserError as error:
         row = re.search(r"starting at row (\d+)", str(error))
         if row is None:
@@ -142,63 +138,3 @@ def _allow_for_line_breaks(grid: Sheet, separator: str) -> None:
         grid.note(
             f"quotes on {grid.place(row)} make several lines one cell. Check that they should."
         )
-
-
-def _widest(data: bytes, separator: str) -> int:
-    """Give a number of cells that no row exceeds."""
-    widest, carried, in_quotes = 0, np.zeros(2, np.int64), 0
-    for start in range(0, len(data), BLOCK_BYTES):
-        block = np.frombuffer(data[start : start + BLOCK_BYTES], np.uint8)
-        splits = block == ord(separator)
-        if separator == SPACES:
-            splits |= block == ord("\t")
-            splits[1:] &= ~splits[:-1]
-        ends = np.flatnonzero(block == ord("\n"))
-        quotes = np.flatnonzero(block == ord('"'))
-        quoted = (np.searchsorted(quotes, ends) + in_quotes) % 2 == 1
-        places = np.flatnonzero(splits)
-        outside = places[(np.searchsorted(quotes, places) + in_quotes) % 2 == 0]
-        # Rows are counted as lines, and again with quoted line ends, since a quote may be stray.
-        for way, (cuts, stops) in enumerate(((places, ends), (outside, ends[~quoted]))):
-            counts = np.diff(np.searchsorted(cuts, stops), prepend=-carried[way], append=len(cuts))
-            widest, carried[way] = max(widest, int(counts.max())), counts[-1]
-        in_quotes = (in_quotes + len(quotes)) % 2
-    return widest + 1
-
-
-def _parse(data: bytes, separator: str, quote: str, width: int, count: int) -> pd.DataFrame:
-    """Parse in chunks, keeping each different text of a column once."""
-    # The parser takes the table's width from its first row, so it is given a full one.
-    ruler = separator.join("." * width).encode() + b"\n"
-    parts: list[list[tuple[Array, Array]]] = [[] for _ in range(width)]
-    chunks = pd.read_csv(
-        io.BytesIO(ruler + data),
-        sep=r"\s+" if separator == SPACES else separator,
-        header=None,
-        dtype=object,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=_pads_quotes(data[:100_000], separator.encode(), quote.encode()),
-        quotechar=quote,
-        chunksize=CHUNK_CELLS // width,
-        low_memory=False,
-    )
-    with chunks, progress("Reading", count) as advance:
-        for chunk in chunks:
-            for part, (_, values) in zip(parts, chunk.items(), strict=True):
-                codes, words = pd.factorize(values.to_numpy())
-                part.append((codes.astype(np.min_scalar_type(len(words))), words))
-            advance(len(chunk))
-    return pd.DataFrame({place: _joined(part)[1:] for place, part in enumerate(parts)}, copy=False)
-
-
-def _pads_quotes(start: bytes, separator: bytes, quote: bytes) -> bool:
-    """Tell a file written as `a, "b"`. In any other, leading spaces may be a board's cells."""
-    return separator + b" " + quote in start and separator + quote not in start
-
-
-def _joined(part: list[tuple[Array, Array]]) -> pd.Categorical:
-    places, words = pd.factorize(np.concatenate([words for _, words in part]))
-    tables = np.split(places.astype(np.int32), np.cumsum([len(words) for _, words in part]))
-    codes = np.concatenate([table[codes] for table, (codes, _) in zip(tables, part, strict=False)])
-    return pd.Categorical.from_codes(codes, pd.Index(words, dtype=object))
