@@ -1,4 +1,4 @@
-"""The container of a `.noughts` file: a zip of a JSON manifest, arrays and Keras models.
+"""The container of a `.noughts` file: a zip of a JSON manifest, arrays and models.
 
 Nothing in it is a pickle, and nothing in it is run.
 """
@@ -16,6 +16,8 @@ import pandas as pd
 
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
+from noughts.files.estimators import estimator_bytes, estimator_from
+from noughts.learning.estimators import Estimator
 from noughts.learning.networks import Model, load_keras
 
 MANIFEST = "manifest.json"
@@ -58,6 +60,10 @@ class Writer:
                     "saved file may not run. Use Keras's own layers."
                 ) from error
             return self.member(path.name, path.read_bytes())
+
+    def estimator(self, model: Estimator) -> str:
+        """Store a scikit-learn model as a `.skops` file, if it could be loaded again."""
+        return self.member("model.skops", estimator_bytes(model))
 
     @staticmethod
     def table(table: pd.DataFrame) -> list[Node]:
@@ -107,6 +113,13 @@ class Reader:
                 return load_model(path)
             except NoughtsError as error:
                 raise ValueError(str(error)) from error
+
+    def estimator(self, name: str) -> Estimator:
+        """Read a scikit-learn model."""
+        content = self.member(name)
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _refuse_if_huge(archive, Path(name))
+        return estimator_from(content)
 
     @staticmethod
     def table(columns: list[Node]) -> pd.DataFrame:

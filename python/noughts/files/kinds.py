@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from noughts.agents.chooser import Chooser
+from noughts.agents.learned import Handover, LearnedChooser
 from noughts.agents.mcts import Mcts
 from noughts.agents.minimax import Minimax
 from noughts.agents.rules import Centre, Combined, Corner, OneStep, Perfect, Random
@@ -18,10 +19,19 @@ from noughts.agents.wrappers import Noisy
 from noughts.analysis.audit import Audit
 from noughts.analysis.tournament import Tournament
 from noughts.base.compiled import Array
+from noughts.files.estimators import check_estimator
 from noughts.game.rules import Game, graph_of
+from noughts.learning.classifiers import RowsAndColumns
 from noughts.learning.evaluator import Evaluator, output_width
+from noughts.learning.guided_search import GuidedSearch
+from noughts.learning.imitation import PolicyNetwork
+from noughts.learning.q_learning import QTable
+from noughts.learning.score_models import ScoreModel
 from noughts.simulation.games import Games
 from noughts.simulation.referee import checked_games
+
+# What every trained agent is saved with, besides its kind's fields.
+RECORD = ("settings", "curve", "metrics")
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,25 @@ def _table_agent(game: Game, weights: Array) -> TableAgent:
     return TableAgent("table", game, weights)
 
 
+def _guided_search(model: Any, game: Game, **rest: Any) -> GuidedSearch:
+    if output_width(model, game) != game.cells + 1:
+        raise ValueError("its network does not fit its game")
+    return GuidedSearch(model, game, **rest)
+
+
+def _rows_and_columns(game: Game, models: list[Any]) -> RowsAndColumns:
+    for model, side in zip(models, (game.rows, game.cols) * 2, strict=True):
+        check_estimator(model, 2 * game.cells)
+        if not np.isin(model.classes_, np.arange(side)).all():
+            raise ValueError("its classes do not fit its game")
+    return RowsAndColumns(game, models)
+
+
+def _score_model(game: Game, model: Any) -> ScoreModel:
+    check_estimator(model, 2 * game.cells)
+    return ScoreModel(game, model)
+
+
 KINDS = {
     "game": Kind(Game, ("rows", "cols", "k")),
     "games": Kind(Games, ("game", "moves", "winners", "x", "o"), checked_games),
@@ -65,4 +94,13 @@ KINDS = {
     "perfect": Kind(Perfect),
     "minimax": Kind(Minimax, ("depth", "forks")),
     "mcts": Kind(Mcts, ("iterations", "exploration")),
+    "learned_chooser": Kind(LearnedChooser, ("evaluator", "style", "depth")),
+    "handover": Kind(Handover, ("opener", "evaluator", "opening")),
+    "q_table": Kind(QTable, ("game", "codes", "values")),
+    "policy_network": Kind(PolicyNetwork, ("model", "game")),
+    "guided_search": Kind(
+        GuidedSearch, ("model", "game", "iterations", "exploration"), _guided_search
+    ),
+    "rows_and_columns": Kind(RowsAndColumns, ("game", "models"), _rows_and_columns),
+    "score_model": Kind(ScoreModel, ("game", "model"), _score_model),
 }

@@ -2,16 +2,19 @@
 
 import json
 import zipfile
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from noughts.agents.base import Agent
+from noughts.agents.learned import Learned
 from noughts.base.errors import NoughtsError, described, shown
 from noughts.base.paths import PathLike, atomic, existing_file
 from noughts.files.archive import MANIFEST, VERSION, Node, Reader, Writer
-from noughts.files.kinds import KINDS
+from noughts.files.estimators import is_estimator
+from noughts.files.kinds import KINDS, RECORD
 from noughts.learning.networks import is_keras_model
 
 _NAMES = {kind.cls: name for name, kind in KINDS.items()}
@@ -49,7 +52,7 @@ def _write(value: Any, name: str, writer: Writer) -> object:
         return value
     if isinstance(value, list | tuple):
         return [_write(item, name, writer) for item in value]
-    if isinstance(value, dict):
+    if isinstance(value, Mapping):
         return {"kind": "mapping", "items": {k: _write(v, k, writer) for k, v in value.items()}}
     if isinstance(value, pd.DataFrame):
         return {"kind": "table", "columns": writer.table(value)}
@@ -60,11 +63,14 @@ def _write(value: Any, name: str, writer: Writer) -> object:
         return {"kind": "array", "member": writer.array(name, value)}
     if is_keras_model(value):
         return {"kind": "keras", "member": writer.model(value)}
+    if is_estimator(value):
+        return {"kind": "skops", "member": writer.estimator(value)}
     if type(value) not in _NAMES:
         raise _unsaveable(value)
     kind = _NAMES[type(value)]
     node: Node = {"kind": kind, **({"name": value.name} if isinstance(value, Agent) else {})}
-    return node | {key: _write(getattr(value, key), key, writer) for key in KINDS[kind].fields}
+    fields = KINDS[kind].fields + (RECORD if isinstance(value, Learned) else ())
+    return node | {key: _write(getattr(value, key), key, writer) for key in fields}
 
 
 def _read(node: Any, reader: Reader) -> Any:
@@ -83,9 +89,13 @@ def _read(node: Any, reader: Reader) -> Any:
             return reader.array(node["member"])
         case "keras":
             return reader.model(node["member"])
+        case "skops":
+            return reader.estimator(node["member"])
     kind = KINDS[node["kind"]]
     fields = {key: _read(node[key], reader) for key in kind.fields if key in node}
     thing = (kind.make or kind.cls)(**fields)
+    if isinstance(thing, Learned):
+        thing = thing.recorded(*(_read(node[key], reader) for key in RECORD))
     return thing.renamed(str(node["name"])) if isinstance(thing, Agent) else thing
 
 

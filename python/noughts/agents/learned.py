@@ -1,0 +1,73 @@
+"""What every trained agent carries, and the two that are made of other agents."""
+
+from collections.abc import Hashable, Mapping
+from types import MappingProxyType
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from noughts.agents.base import Agent
+from noughts.agents.chooser import Chooser, Forecaster
+from noughts.base.checks import whole
+from noughts.base.compiled import Array
+from noughts.game.rules import Game
+
+
+class Learned(Agent):
+    """An agent with a record of its training.
+
+    Attributes:
+        settings: How it was trained, the seed included.
+        curve: Its rates against random as training went on, if it was trained in steps.
+        metrics: How well its model fits the data, if it was fitted to a fixed set.
+    """
+
+    settings: Mapping[str, Any] = MappingProxyType({})
+    curve: pd.DataFrame | None = None
+    metrics: pd.DataFrame | None = None
+
+    def recorded(
+        self,
+        settings: Mapping[str, Any],
+        curve: pd.DataFrame | None = None,
+        metrics: pd.DataFrame | None = None,
+    ) -> Self:
+        """Return the same agent with a record of its training."""
+        twin = self.renamed(self.name)
+        twin.settings, twin.curve, twin.metrics = dict(settings), curve, metrics
+        return twin
+
+
+class LearnedChooser(Chooser, Learned):
+    """A chooser whose evaluator was trained for play."""
+
+
+class Handover(Learned):
+    """Play as `opener` for a game's first `opening` moves, and then by `evaluator`."""
+
+    game: Game
+
+    def __init__(self, opener: Agent, evaluator: Forecaster, opening: int) -> None:
+        self.opener, self.evaluator, self.game = opener, evaluator, evaluator.game
+        self.opening = whole(opening, "opening", least=0, most=self.game.cells)
+        self.finisher = Chooser(evaluator)
+        self.name = f"{opener.name}, then {self.finisher.name}"
+        self.portable = opener.portable and evaluator.portable
+        self.plays_in_order = opener.plays_in_order
+        opener.check(self.game)
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        early = np.count_nonzero(boards, axis=1) < self.opening
+        policy = np.empty(boards.shape)
+        for rows, agent in ((early, self.opener), (~early, self.finisher)):
+            if rows.any():
+                policy[rows] = agent.choose(boards[rows], game, rng)
+        return policy
+
+    def exact_on(self, game: Game, seat: int) -> bool:
+        return self.opener.exact_on(game, seat)
+
+    def stamp(self) -> Hashable:
+        return self.opener.stamp(), self.evaluator.stamp()

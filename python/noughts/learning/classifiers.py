@@ -1,0 +1,123 @@
+"""Classifiers that copy the winners of recorded games, with one model for rows and one for columns."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import best_of
+from noughts.agents.learned import Learned
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.base.progress import progress
+from noughts.base.seeds import child_seed
+from noughts.game.lines import SEATS, X, distinct, movers
+from noughts.game.rules import Game
+from noughts.learning.encoding import one_hot
+from noughts.learning.estimators import (
+    Estimator,
+    Stock,
+    class_chances,
+    estimator_for,
+    fitted,
+    plain,
+)
+from noughts.learning.turns import turns_of
+from noughts.simulation.games import Games
+
+CLASSIFIERS = {
+    "decision_tree": Stock("tree.DecisionTreeClassifier"),
+    "random_forest": Stock("ensemble.RandomForestClassifier"),
+    "gradient_boosting": Stock("ensemble.GradientBoostingClassifier"),
+    "ada_boost": Stock("ensemble.AdaBoostClassifier"),
+    "gaussian_nb": Stock("naive_bayes.GaussianNB"),
+    "bernoulli_nb": Stock("naive_bayes.BernoulliNB"),
+    "logistic": Stock("linear_model.LogisticRegression"),
+    "svc": Stock("svm.SVC"),
+}
+GAMES = 5000
+TIE = 1e-12
+FOLDS = 5
+# An SVC's time grows with the square of its rows, and it cannot be interrupted.
+MOST_SVC_ROWS = 20_000
+
+
+class RowsAndColumns(Learned):
+    """Play the free cell with the highest chance of its row times the chance of its column.
+
+    `models` are X's row and column models, and then O's. Each reads `encode(boards)`.
+    """
+
+    game: Game
+
+    def __init__(self, game: Game, models: Sequence[Estimator]) -> None:
+        if len(models) != 4:
+            raise NoughtsError("Each seat needs a model for rows and one for columns.")
+        self.game, self.models, self.name = game, list(models), "classifier"
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        scores, seats = np.empty(boards.shape), movers(boards)
+        for seat in np.unique(seats):
+            features, first = one_hot(boards[seats == seat]), 2 * (seat - X)
+            rows = class_chances(self.models[first], features, np.arange(game.rows))
+            cols = class_chances(self.models[first + 1], features, np.arange(game.cols))
+            scores[seats == seat] = (rows[:, :, None] * cols[:, None, :]).reshape(-1, game.cells)
+        # Naive Bayes gives tiny chances that still differ, so ties are judged by ratio.
+        return best_of(np.log(scores.clip(np.finfo(float).tiny)), boards, TIE)
+
+
+def train(model: object, games: Games, changes: Mapping[str, object], seed: int) -> RowsAndColumns:
+    """Fit each seat's two models to its turns in the games that it won."""
+    name, template = estimator_for(model, CLASSIFIERS, changes, needs="predict_proba")
+    boards, cells, winners = turns_of(games)
+    for seat in SEATS.keys() - set(winners.tolist()):
+        raise NoughtsError(
+            f"{SEATS[seat]} won none of these {len(games):,} games, so it has no moves to copy. "
+            f"Give more games, or games between weaker players."
+        )
+    models = []
+    with progress(f"Training {name}", 4) as advance:
+        for seat, axis in itertools.product(SEATS, range(2)):
+            own = (movers(boards) == seat) & (winners == seat)
+            labels = np.divmod(cells[own], games.game.cols)[axis]
+            fit = _fit_svc if name == "svc" else _fit
+            models.append(fit(template, boards[own], labels, child_seed(seed, seat, axis)))
+            advance(1)
+    settings = {"seed": seed, "model": name, "n_games": len(games)} | plain(changes)
+    return RowsAndColumns(games.game, models).renamed(name).recorded(settings)
+
+
+def _fit(template: Estimator, boards: Array, labels: Array, seed: int) -> Estimator:
+    if len(np.unique(labels)) == 1:  # most classifiers refuse a single class
+        from sklearn.dummy import DummyClassifier
+
+        template = DummyClassifier()
+    return fitted(template, one_hot(boards), labels, seed)
+
+
+def _fit_svc(template: Estimator, boards: Array, labels: Array, seed: int) -> Estimator:
+    """Repeated rows become weights, which gives the same machine in a fraction of the time.
+
+    Platt's scaling then turns its margins into probabilities.
+    """
+    from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.model_selection import StratifiedKFold
+
+    different, inverse = distinct(boards)
+    pairs, counts = np.unique(np.column_stack([inverse, labels]), axis=0, return_counts=True)
+    if len(pairs) > MOST_SVC_ROWS:
+        raise NoughtsError(
+            f"svc would take too long on {len(pairs):,} different turns of one seat. "
+            f"Use fewer games, for at most {MOST_SVC_ROWS:,} turns, or another model."
+        )
+    if len(np.unique(labels)) == 1:
+        return _fit(template, boards, labels, seed)
+    # A class that is too rare for every fold is treated as never seen.
+    kept = np.bincount(pairs[:, 1])[pairs[:, 1]] >= FOLDS
+    if len(np.unique(pairs[kept, 1])) < 2:
+        raise NoughtsError("There are too few different turns to calibrate svc. Give more games.")
+    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=seed % 2**32)
+    calibrated = CalibratedClassifierCV(template, cv=folds, ensemble=False)
+    features = one_hot(different[pairs[kept, 0]])
+    return fitted(calibrated, features, pairs[kept, 1], seed, sample_weight=counts[kept])

@@ -1,0 +1,101 @@
+"""The data sets that can be computed from the rules."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from noughts.agents.tables import MOST_SMALL_CELLS
+from noughts.analysis.exact import prospects, random_tables
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.game.lines import DRAW, PLAYING, O, X, distinct, movers
+from noughts.game.notation import board_texts, cell_columns
+from noughts.game.rules import Game, graph_of
+from noughts.game.symmetry import canonical
+from noughts.learning.views import swapped
+
+WIN_SCORE = 100
+
+
+def positions(game: Game) -> pd.DataFrame:
+    """List every position with its true value, its best moves and its prospects in random play."""
+    graph, boards = graph_of(game), all_boards(game)
+    over, values = graph.links.winners != PLAYING, graph.move_values(boards)
+    best, names = values == values.max(axis=1, keepdims=True), np.array(game.names)
+    chances = prospects(*random_tables(game))
+    return _board_table(boards, game).assign(
+        mover=pd.Series(movers(boards), dtype="Int8").mask(over),
+        result=pd.Series(graph.links.winners, dtype="Int8").where(over),
+        value=graph.values,
+        best_moves=pd.Series([" ".join(names[row]) for row in best], dtype="str").mask(over),
+        random_draw=chances[:, DRAW],
+        random_x_win=chances[:, X],
+        random_o_win=chances[:, O],
+    )
+
+
+def finished(game: Game) -> pd.DataFrame:
+    """List every board on which a game can end, with its winner."""
+    boards = finished_boards(game)
+    results = game.winner(boards)
+    return _board_table(boards, game).assign(winner=results, x_won=(results == X).astype(np.int8))
+
+
+def scores(game: Game) -> pd.DataFrame:
+    """List every position after a move, with its score for the last mover, and its mirror in marks."""
+    boards, points = scored_boards(game)
+    o_moved = movers(boards) == X
+    marks = score_features(np.concatenate([boards, swapped(boards)]))
+    table = pd.DataFrame(marks.astype(np.int8), columns=score_columns(game))
+    return table.assign(
+        IsO=np.concatenate([o_moved, ~o_moved]).astype(np.int8), score=np.tile(points, 2)
+    )
+
+
+DATASETS: dict[str, Callable[[Game], pd.DataFrame]] = {
+    "positions": positions,
+    "finished": finished,
+    "scores": scores,
+}
+
+
+def all_boards(game: Game) -> Array:
+    """List every position of a board that is small enough for a table of them."""
+    if game.cells > MOST_SMALL_CELLS:
+        raise NoughtsError(
+            f"A table of every position needs a board of up to {MOST_SMALL_CELLS} cells, and "
+            f"{game.rows}x{game.cols} has {game.cells}. Use simulated games instead."
+        )
+    return game.positions()
+
+
+def finished_boards(game: Game) -> Array:
+    """List the boards on which a game can end."""
+    return np.asarray(all_boards(game)[graph_of(game).links.winners != PLAYING])
+
+
+def scored_boards(game: Game) -> tuple[Array, Array]:
+    """Give every position after a move, and 100, 0 or -100 for whoever made it, with best play."""
+    boards = all_boards(game)[1:]
+    sides = np.where(movers(boards) == O, WIN_SCORE, -WIN_SCORE)
+    return boards, sides * graph_of(game).values[1:]
+
+
+def score_features(boards: Array) -> Array:
+    """Encode boards as the scores data set does: all of X's cells, and then all of O's."""
+    return np.hstack([boards == X, boards == O]).astype(np.float64)
+
+
+def score_columns(game: Game) -> list[str]:
+    """Name the columns that `score_features` gives: X0 to X8, then O0 to O8."""
+    return [f"{mark}{cell}" for mark in "XO" for cell in range(game.cells)]
+
+
+def _board_table(boards: Array, game: Game) -> pd.DataFrame:
+    table = pd.DataFrame(boards, columns=cell_columns(game.cells))
+    table.insert(0, "board", pd.array(board_texts(boards, game.cols), dtype="str"))
+    table["ply"] = np.count_nonzero(boards, axis=1)
+    table["symmetry_class"] = 1 + pd.factorize(distinct(canonical(boards, game))[1])[0]
+    table.attrs["game"] = [game.rows, game.cols, game.k]
+    return table

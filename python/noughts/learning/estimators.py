@@ -1,0 +1,96 @@
+"""Making and fitting scikit-learn estimators, which are imported only when one is asked for."""
+
+import importlib
+import warnings
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from noughts.base.checks import one_of
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError, described, shown, unknown
+from noughts.base.seeds import borrowed_generators, child_seed
+
+Estimator = Any  # scikit-learn ships no type information
+
+
+class Stock(NamedTuple):
+    """A class in scikit-learn, such as `tree.DecisionTreeClassifier`, and its arguments."""
+
+    path: str
+    arguments: Mapping[str, object] = {}
+
+
+def estimator_for(
+    model: object, stock: Mapping[str, Stock], changes: Mapping[str, object], *, needs: str
+) -> tuple[str, Estimator]:
+    """Give the name and an unfitted copy of a stock model or of a user's, with some changes."""
+    from sklearn.base import clone
+
+    if isinstance(model, str):
+        name = one_of(model, "model", stock)
+        module, _, cls = stock[name].path.rpartition(".")
+        made = getattr(importlib.import_module(f"sklearn.{module}"), cls)(**stock[name].arguments)
+    elif isinstance(model, type) or not all(hasattr(model, part) for part in ("fit", needs)):
+        raise NoughtsError(
+            f"{shown(model)} is not an estimator with fit and {needs}. "
+            f"Give an instance of one, or a name such as {next(iter(stock))!r}."
+        )
+    else:
+        name, made = type(model).__name__, clone(model, safe=False)
+    for key in changes:
+        if key not in _parameters(made):
+            raise unknown(f"setting of {name}", key, _parameters(made))
+    return name, made.set_params(**changes) if changes else made
+
+
+def fitted(template: Estimator, features: Array, labels: Array, seed: int, **more: Array) -> Any:
+    """Fit a copy. A `random_state` that was left open is taken from the seed."""
+    from sklearn.base import clone
+    from sklearn.exceptions import ConvergenceWarning
+    from threadpoolctl import threadpool_limits
+
+    model = clone(template, safe=False)
+    for key, value in _parameters(model).items():
+        if key.endswith("random_state") and value is None:
+            model.set_params(**{key: child_seed(seed, key) % 2**32})
+    # The matrices are small: more threads only wait for each other, and change the last digits.
+    with borrowed_generators(seed), threadpool_limits(1, "blas"), warnings.catch_warnings():
+        # A number of iterations is a budget here. The metrics tell how far it got.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        try:
+            model.fit(features, labels, **more)
+        except (ValueError, TypeError) as error:
+            raise NoughtsError(
+                f"{type(model).__name__} could not be fitted ({described(error)}). "
+                f"Check its settings, or give more games."
+            ) from error
+    return model
+
+
+def class_chances(model: Estimator, features: Array, classes: Array) -> Array:
+    """Give a column for each of the sorted `classes`: zero for one that the model never saw."""
+    chances = np.zeros((len(features), len(classes)))
+    chances[:, np.searchsorted(classes, model.classes_)] = model.predict_proba(features)
+    return finite(chances)
+
+
+def finite(predictions: Array) -> Array:
+    """Refuse predictions that cannot be ranked."""
+    if not np.isfinite(predictions).all():
+        raise NoughtsError("The model predicts missing or infinite values. Check its training.")
+    return predictions
+
+
+def plain(changes: Mapping[str, object]) -> dict[str, object]:
+    """Write settings as values that a saved file can hold."""
+    simple = (str, int, float, type(None))
+    return {
+        key: value if type(value) in (*simple, bool) else str(value)
+        for key, value in changes.items()
+    }
+
+
+def _parameters(model: Estimator) -> dict[str, Any]:
+    return dict(model.get_params()) if hasattr(model, "get_params") else {}

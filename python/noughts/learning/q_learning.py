@@ -1,0 +1,164 @@
+"""Tabular Q-learning, with one table that scores every move from X's side.
+
+A move's target is its reward plus the discounted best value of the next position: the maximum if X
+is to move there, and the minimum if O is. The learner changes seats every episode, and learns from
+its opponent's moves as well as its own.
+"""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import Agent, best_of
+from noughts.agents.learned import Learned
+from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
+from noughts.agents.wrappers import Noisy
+from noughts.base.checks import flag, real, whole
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.base.progress import progress
+from noughts.base.seeds import child_seed
+from noughts.game.lanes import layout
+from noughts.game.lines import SEATS, O, X, movers
+from noughts.game.positions import POWERS
+from noughts.game.rules import Game, checked_boards, graph_of, require_solvable
+from noughts.learning.curves import Curve, stages
+from noughts.learning.plans import Plan, setting
+from noughts.learning.q_episodes import Memory, Rival, Rule, learn_from, play_and_learn
+from noughts.simulation.direct import BatchPlay
+
+NAME = "q"
+COMPILED_EPISODES = 50_000  # between chances for Ctrl-C
+BATCH_EPISODES = 256  # played side by side against an opponent that has no table
+
+
+@dataclass(frozen=True)
+class QPlan(Plan):
+    """How Q-learning trains."""
+
+    episodes: int = setting(2_000_000, whole, most=10**10)
+    epsilon: float = setting(0.3, real)  # the share of its moves that are random
+    learning_rate: float = setting(1.0, real, least=1e-9)
+    discount: float = setting(0.9, real)
+    draw_reward: float = setting(10.0, real, least=-100, most=100)  # to X; a win is 100
+    curve: bool = setting(True, flag)
+
+
+class QTable(Learned):
+    """Play the move with the best value: the highest as X, and the lowest as O.
+
+    `codes` (n,) are the boards that it has met, in base 3 and rising, and `values` is (n, cells).
+    """
+
+    game: Game
+
+    def __init__(self, game: Game, codes: Array, values: Array) -> None:
+        require_solvable(game, "A Q-table", "Use train_search instead.")
+        if values.shape != (len(codes), game.cells) or not np.isfinite(values).all():
+            raise NoughtsError("A Q-table needs a finite value for each cell of each board.")
+        if not len(codes) or (np.diff(codes) <= 0).any():
+            raise NoughtsError("A Q-table needs some boards, in rising order of their codes.")
+        self.game, self.codes, self.values, self.name = game, codes, values, NAME
+
+    def q_values(self, boards: object) -> Array:
+        """Give each move's value to X: 0 if it was never tried, and NaN if it is illegal."""
+        checked = checked_boards(self.game, boards)
+        found = self._look_up(np.atleast_2d(checked)).reshape(checked.shape)
+        return np.where(self.game.legal_moves(checked), found, np.nan)
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        return _greedy(self._look_up(boards), boards)
+
+    def _look_up(self, boards: Array) -> Array:
+        codes = boards @ POWERS[: self.game.cells]
+        rows = np.searchsorted(self.codes, codes).clip(max=len(self.codes) - 1)
+        return np.where((self.codes[rows] == codes)[:, None], self.values[rows], 0.0)
+
+
+class _Pupil(Agent):
+    """Plays from the table while it is being filled."""
+
+    name = NAME
+
+    def __init__(self, memory: Memory, game: Game) -> None:
+        self.memory, self.game, self.episodes = memory, game, 0
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        return _greedy(self.memory.values[self.memory.rows[boards @ POWERS[: game.cells]]], boards)
+
+    def stamp(self) -> Hashable:
+        return self.episodes
+
+
+class _Match(NamedTuple):
+    game: Game
+    opponent: Agent | None
+    plan: QPlan
+    seed: int
+
+
+def train(game: Game, opponent: Agent | None, plan: QPlan, seed: int) -> QTable:
+    """Learn from a fixed number of episodes against `opponent`, or against itself if None."""
+    require_solvable(game, "Q-learning", "Use train_search instead.")
+    pupil, match = (
+        _Pupil(_blank_memory(game, plan.episodes), game),
+        _Match(game, opponent, plan, seed),
+    )
+    rival = _rival(opponent, game)
+    size = BATCH_EPISODES if rival is None else COMPILED_EPISODES
+    curve = Curve("episode", game, seed, wanted=plan.curve)
+    curve.add(0, pupil)
+    with progress("Q-learning", plan.episodes) as advance:
+        for stage in stages(plan.episodes):
+            for first in stage[::size]:
+                episodes = range(first, min(first + size, stage.stop))
+                _run(pupil, match, rival, episodes)
+                pupil.episodes = episodes.stop
+                advance(len(episodes))
+            curve.add(stage.stop, pupil)
+    codes = np.flatnonzero(pupil.memory.rows)
+    table = QTable(game, codes, pupil.memory.values[pupil.memory.rows[codes]])
+    against = "self" if opponent is None else opponent.name
+    return table.recorded(plan.record(seed, opponent=against), curve.table())
+
+
+def _run(pupil: _Pupil, match: _Match, rival: Rival | None, episodes: range) -> None:
+    game, opponent, plan, seed = match
+    rule = Rule(plan.epsilon, plan.learning_rate, plan.discount, plan.draw_reward)
+    if rival is not None:
+        span, stream = (episodes.start, episodes.stop), np.uint64(child_seed(seed, "episodes"))
+        play_and_learn(pupil.memory, rule, rival, layout(game), span, stream)
+        return
+    explorer = Noisy(pupil, mistake_rate=plan.epsilon)
+    for seat, players in enumerate([(explorer, opponent), (opponent, explorer)]):
+        count = sum(episode % 2 == seat for episode in episodes)
+        moves, results = np.empty((count, game.cells), np.int8), np.empty(count, np.int8)
+        x, o = (player or explorer for player in players)
+        BatchPlay(game, x, o)(child_seed(seed, "episodes", seat), episodes.start, moves, results)
+        learn_from(pupil.memory, rule, moves, results)
+
+
+def _rival(opponent: Agent | None, game: Game) -> Rival | None:
+    """Give what the compiled loop needs of an opponent, or None if it must be asked as it plays."""
+    if opponent is None:
+        return Rival(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))
+    if game.cells > MOST_SMALL_CELLS or not all(opponent.exact_on(game, seat) for seat in SEATS):
+        return None
+    links = graph_of(game).links
+    weights = tabulate(opponent, game, X).weights + tabulate(opponent, game, O).weights
+    return Rival(links.node_of, links.edges, weights)
+
+
+def _blank_memory(game: Game, episodes: int) -> Memory:
+    cells = game.cells
+    boards = sum(math.comb(cells, ply) * math.comb(ply, ply // 2) for ply in range(cells))
+    values = np.zeros((1 + min(boards, episodes * cells), cells), np.float32)
+    return Memory(np.zeros(3**cells, np.int32), values, np.zeros(1, np.int32))
+
+
+def _greedy(values: Array, boards: Array) -> Array:
+    return best_of(np.where((movers(boards) == X)[:, None], values, -values), boards)
