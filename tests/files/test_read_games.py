@@ -70,6 +70,7 @@ def test_a_typed_file_reads_without_comment(samples):
         "Moves\na1-a2-b1-b2-c1",
         'moves\n"[0, 3, 1, 4, 2]"',
         'moves\n"(0,0) (1,0) (0,1) (1,1) (0,2)"',
+        "x;moves\nann;0,0 1,0 0,1 1,1 0,2",
         "Moves in week 3\nx;o;moves\nann;bo;a1, a2, b1, b2, c1",
         'x, o, moves\nann, bo, "a1, a2, b1, b2, c1"',
         "x,o,moves\nx,o,moves\nann,bo,a1 a2 b1 b2 c1",
@@ -306,6 +307,12 @@ def test_training_data_are_games_where_there_are_moves_and_else_positions(sample
     assert len(found) == 5
     for name, data in found.items():
         assert isinstance(data, nt.Games if name.startswith("games") else pd.DataFrame)
+
+
+def test_a_move_beside_a_board_is_a_label_unless_games_are_numbered(file):
+    table = read_training_data(file("board,move,turn\nx........,4,2\nxo.......,4,3\n"))
+
+    assert table["move"].tolist() == [4, 4]
 
 
 def test_csv_is_written_and_read_without_pyarrow(run, tmp_path):

@@ -12,7 +12,7 @@ import noughts as nt
 from noughts import read_games, read_positions
 from noughts.learning.examples import examples_of
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(read with|took columns)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(read with|took columns|for a heading)")
 
 GAME = nt.Game()
 CELLS = [f"X{cell}" for cell in range(1, 10)]
@@ -217,12 +217,17 @@ def test_the_rules_overrule_the_winner_of_a_finished_board_only(file):
 
 
 def test_other_columns_keep_their_meaning(file):
-    text = "id;board;value;unclear;team;ok\n007;x........;0,5;1,234;'=a;TRUE\n8;.x.......;NA;2;NA;false"
-    table = read_positions(file(text)).drop(columns=CELLS)
+    rows = "007;x........;0,5;1,234;'=a;TRUE\n8;.x.......;NA;2;NA;false"
+    table = read_positions(file(f"id;board;value;unclear;team;ok\n{rows}")).drop(columns=CELLS)
 
     assert table.iloc[0].tolist() == ["007", 0.5, "1,234", "=a", True]
     assert np.isnan(table["value"][1])
     assert table["team"][1] == "NA"
+
+
+def test_missing_cells_are_not_an_empty_board(file):
+    with pytest.raises(nt.NoughtsError, match="holds no positions"):
+        read_positions(file(f"{HEADER}\n{','.join(['NA'] * 9)}"))
 
 
 def test_a_file_of_games_gives_the_board_after_each_move(samples):

@@ -53,10 +53,14 @@ def as_positions(sheet: Sheet, options: Options) -> pd.DataFrame:
 def as_either(sheet: Sheet, options: Options) -> Games | pd.DataFrame:
     """Read games if the table lists moves, and otherwise positions."""
     game, options = _settled(_filled(sheet), options)
-    if transcript := _transcript(sheet, game):
-        return games_of(sheet, transcript, game, options)
-    if cells := find_cells(sheet, game, sure=options.game is not None):
+    transcript = row_a_game(sheet, game) or bare_moves(sheet, game)
+    # Beside boards, a move is only their label unless the games are numbered.
+    if transcript is None and sheet.find("game") is not None:
+        transcript = row_a_move(sheet, game)
+    if transcript is None and (cells := find_cells(sheet, game, sure=options.game is not None)):
         return positions_of(sheet, cells, game, options)
+    if transcript := transcript or row_a_move(sheet, game):
+        return games_of(sheet, transcript, game, options)
     raise _not_found(sheet, "games or positions", f"{GAME_COLUMNS}; or {POSITION_COLUMNS}")
 
 

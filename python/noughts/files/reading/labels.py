@@ -31,7 +31,7 @@ def read_winners(column: Column, truth: Array, meaning: Meaning | None = None) -
     `truth` is what the rules say, and `meaning` how the same table writes its marks.
     """
     words = [_bare(word) for word in column.words]
-    numberings = [_OURS, _SIGNED, _SCORES]
+    numberings = [_OURS, _SIGNED, *([_SCORES] if {"0.5", "0,5"} & set(words) else [])]
     if meaning is not None:
         numberings.insert(0, {meaning.x: X, meaning.o: O, meaning.empty[0]: DRAW})
 

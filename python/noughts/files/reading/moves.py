@@ -28,6 +28,7 @@ NOTATIONS = {
 }
 TEXTS_AT_ONCE = 20_000
 _BRACKETED = re.compile(r"[(\[] *(\d+) *, *(\d+) *[)\]]")
+_COMMA_PAIRS = re.compile(r"(?<![^\0]) *+(?:\d+,\d+[ ;|]++)+\d+,\d+ *(?![^\0])")
 _DASH = re.compile(r"(?<=\d)-(?=[a-z])|-?>|\u2192")
 _GAPS = str.maketrans(dict.fromkeys(",;|[]()'\"\n", " "))
 
@@ -59,7 +60,8 @@ def split_lists(texts: list[str], most: int) -> tuple[Array, list[str]]:
     tokens, vocabulary = np.full((len(texts), most), NO_MOVE, np.int32), Symbols()
     with progress("Reading moves", len(texts)) as advance:
         for start in range(0, len(texts), TEXTS_AT_ONCE):
-            text = _spaced("\0".join(texts[start : start + TEXTS_AT_ONCE]))
+            some = texts[start : start + TEXTS_AT_ONCE]
+            text = _spaced("\0".join(one.replace("\0", " ") for one in some))
             lists = [one.split(None, most)[:most] for one in text.split("\0")]
             codes, words = pd.factorize(np.fromiter(chain.from_iterable(lists), object))
             filled = np.arange(most) < np.fromiter(map(len, lists), np.intp)[:, None]
@@ -70,10 +72,12 @@ def split_lists(texts: list[str], most: int) -> tuple[Array, list[str]]:
 
 
 def _spaced(text: str) -> str:
-    """Leave only spaces between moves, and none within one."""
+    """Leave only spaces between moves, and none within one. A NUL ends each game."""
     text = plain(text)
     if "(" in text or "[" in text:
         text = _BRACKETED.sub(r"\1-\2", text)
+    if "," in text:
+        text = _COMMA_PAIRS.sub(lambda pairs: pairs[0].replace(",", "-"), text)
     if "-" in text or ">" in text or not text.isascii():
         text = _DASH.sub(" ", text)
     return text.translate(_GAPS)

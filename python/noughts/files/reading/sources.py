@@ -1,6 +1,7 @@
 """Opening a file of any format, or a data frame, as a sheet."""
 
 import json
+import os
 import re
 import zipfile
 from dataclasses import replace
@@ -36,6 +37,8 @@ def opened(source: object, *, sheet: str | None, encoding: str | None) -> Sheet 
         return source
     if isinstance(source, pd.DataFrame):
         return from_frame("The table", source)
+    if not isinstance(source, str | os.PathLike):
+        raise NoughtsError(f"Expected a file's path, a data frame or games, not {shown(source)}.")
     file = existing_file(source)
     try:
         return _from_file(file, sheet, encoding)

@@ -1,5 +1,6 @@
 """What a board's symbols mean: every usual meaning is tried against the rules."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import permutations
@@ -62,25 +63,21 @@ def given_meaning(symbols: object) -> Meaning | None:
 def meanings(cells: Cells) -> list[Meaning]:
     """List what the symbols might mean, the most usual first."""
     counts = sum(np.bincount(cell, minlength=len(cells.symbols)) for cell in cells.codes.T)
-    seen = dict(zip(cells.symbols, np.asarray(counts).tolist(), strict=True))
-    # A blank is an empty cell only where nothing else is: otherwise it is a hole in the data.
+    seen = Counter(dict(zip(cells.symbols, np.asarray(counts).tolist(), strict=True)))
     written = tuple(symbol for symbol in cells.symbols if symbol in EMPTY_MARKS)
+    # A blank is an empty cell only where nothing else is: otherwise it is a hole in the data.
     empty = written or ("", "?")
-    if sum(seen.get(mark, 0) for mark in "xo") >= sum(seen.get(n, 0) for n in ("1", "2", "-1")):
-        found = [Meaning("x", "o", empty)]
-        if "0" in seen and "o" not in seen:
-            found.append(Meaning("x", "0", empty))
-        if "0" in seen and not written:
-            found.insert(
-                0, OURS if cells.numbered and "x" not in seen else Meaning("x", "o", ("0",))
-            )
-        return found
-    if cells.numbered and "-1" not in seen and ("0" in seen or "" not in seen):
+    letters, numbers = seen["x"] + seen["o"], seen["1"] + seen["2"] + seen["-1"]
+    if letters > numbers or (written and not numbers):
+        found = [Meaning("x", "o", ("0",))] if seen["0"] and not written else []
+        found += [Meaning("x", "0", empty)] if seen["0"] and not seen["o"] else []
+        return [*found, Meaning("x", "o", empty)]
+    if cells.numbered and not seen["-1"] and (seen["0"] or not numbers or not seen[empty[0]]):
         return [OURS]
-    numbers = _NUMBERS[seen.get("-1", 0) > seen.get("2", 0)]
-    found = [Meaning(x, o, (blank,)) for x, o, blank in permutations(numbers)]
-    if (written or "" in seen) and not all(number in seen for number in numbers):
-        found += [Meaning(x, o, empty) for x, o in permutations(numbers, 2)]
+    three = _NUMBERS[seen["-1"] > seen["2"]]
+    found = [Meaning(x, o, (blank,)) for x, o, blank in permutations(three)]
+    if seen[empty[0]] and not all(seen[number] for number in three):
+        found += [Meaning(x, o, empty) for x, o in permutations(three, 2)]
     return found
 
 
