@@ -1,0 +1,72 @@
+#' Read games or positions from a file
+#'
+#' `nt_read_games()` replays every game to check it and to find its winner. `nt_read_positions()`
+#' checks that every board can arise in play. An illegal or ambiguous file is refused with its line
+#' and cause. A warning says how numbers were understood, and which rows were skipped or mislabelled.
+#'
+#' @param source A CSV, TSV, text, ARFF, xlsx, JSON, Parquet or `.noughts` file, or a data frame.
+#' @param game The board, from [nt_game()], if the source does not tell it and it is not 3x3.
+#' @param first_cell 0 or 1: where the source's numbered cells, rows and columns start. By default,
+#'   whichever makes the games legal. Cells are numbered row by row.
+#' @param symbols Where boards are written, those for X, O and an empty cell, such as
+#'   `c(1, -1, 0)`. By default, whichever make the boards possible.
+#' @param skip_bad Leave out and list the rows that break the rules, instead of refusing the file.
+#' @param sheet The worksheet's name, if a workbook has several with data.
+#' @param encoding A text file's encoding, if it is not Unicode or Windows-1252.
+#' @inheritParams nt_game
+#' @returns A tibble. Games have a row each, as from [nt_simulate()]. Positions have the board in
+#'   `X1` to `X9` (0 empty, 1 X, 2 O), and the source's other columns.
+#' @examplesIf nt_available()
+#' file <- tempfile(fileext = ".csv")
+#' writeLines(c("X;O;Moves", "Ann;Bo;a1 a2 b1 b2 c1"), file)
+#' nt_read_games(file)
+#' nt_read_positions(data.frame(board = "XO./.X./...", best = "c3"))
+#' @export
+nt_read_games <- function(source, ..., game = NULL, first_cell = NULL, symbols = NULL,
+                          skip_bad = FALSE, sheet = NULL, encoding = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "read_games", source,
+    game = game, first_cell = first_cell, symbols = as_symbols(symbols), skip_bad = skip_bad,
+    sheet = sheet, encoding = encoding
+  )
+}
+
+#' @rdname nt_read_games
+#' @export
+nt_read_positions <- function(source, ..., game = NULL, first_cell = NULL, symbols = NULL,
+                              skip_bad = FALSE, sheet = NULL, encoding = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "read_positions", source,
+    game = game, first_cell = first_cell, symbols = as_symbols(symbols), skip_bad = skip_bad,
+    sheet = sheet, encoding = encoding
+  )
+}
+
+#' Each player's results, and the move that lost each game
+#'
+#' @param source Games, or anything that [nt_read_games()] reads.
+#' @inheritParams nt_read_games
+#' @returns A list of two tibbles: `players`, the best first, and `games`, each with its losing
+#'   `move` and the `better` ones. On a board of over 16 cells only the loser's last move is judged.
+#' @examplesIf nt_available()
+#' nt_review(nt_simulate(5, x = "one_step", seed = 1))
+#' @export
+nt_review <- function(source, ..., game = NULL, first_cell = NULL, symbols = NULL,
+                      skip_bad = FALSE, sheet = NULL, encoding = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "review", source,
+    game = game, first_cell = first_cell, symbols = as_symbols(symbols), skip_bad = skip_bad,
+    sheet = sheet, encoding = encoding
+  )
+}
+
+# As a list, a vector keeps its names on the way to the engine. NA stands for a blank cell.
+as_symbols <- function(symbols) {
+  if (length(symbols) < 2) {
+    return(symbols)
+  }
+  lapply(symbols, function(symbol) if (anyNA(symbol)) "" else symbol)
+}

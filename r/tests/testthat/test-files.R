@@ -1,0 +1,63 @@
+csv_file <- function(...) {
+  file <- tempfile(fileext = ".csv")
+  writeLines(enc2utf8(c(...)), file, useBytes = TRUE)
+  file
+}
+
+test_that("a typed file gives its games, with names kept as text", {
+  games <- nt_read_games(csv_file("Week 3", "X;O;Moves", "Gruppe \u00c4;=team;A1, A2, B1, B2, C1"))
+
+  expect_equal(games$x, "Gruppe \u00c4")
+  expect_equal(games$o, "=team")
+  expect_equal(games$moves, "a1 a2 b1 b2 c1")
+  expect_equal(games$winner, 1)
+})
+
+test_that("a bad game is refused, or skipped with a warning, by its line", {
+  file <- csv_file("moves", "a1 a2 b1 b2 c1", "b2 b2")
+
+  expect_error(nt_read_games(file), "line 3: move 2 is b2", class = "noughts_error")
+  expect_warning(games <- nt_read_games(file, skip_bad = TRUE), "line 3", class = "noughts_warning")
+  expect_equal(nrow(games), 1)
+})
+
+test_that("first_cell and symbols mean what they do in Python", {
+  moves <- data.frame(moves = "2 1 5 3 8")
+  board <- csv_file("1 0 -1 -1 -1 -1 -1 -1 -1")
+
+  expect_error(nt_read_games(moves), "first_cell", class = "noughts_error")
+  expect_equal(nt_read_games(moves, first_cell = 1)$moves, "b1 a1 b2 c1 b3")
+  for (symbols in list(c(1, 0, -1), "1,0,-1", c(empty = -1, o = 0, x = 1))) {
+    cells <- unlist(nt_read_positions(board, symbols = symbols), use.names = FALSE)
+    expect_equal(cells, c(1, 2, rep(0, 7)))
+  }
+})
+
+test_that("games read back from a file, with their board", {
+  wide <- nt_game(3, 4, 3)
+  file <- nt_simulate(5, game = wide, seed = 1, out = tempfile(fileext = ".csv"))
+  games <- nt_simulate(5, game = wide, seed = 1)
+
+  expect_equal(nt_read_games(file), games)
+  expect_equal(nt_read_games(utils::read.csv(file)), games)
+  expect_equal(nt_read_positions(file), nt_positions(games))
+})
+
+test_that("positions read back from write.csv() and write.table(), with their row names", {
+  positions <- nt_positions(nt_simulate(5, seed = 1))
+  file <- tempfile()
+
+  for (write in c(utils::write.csv, utils::write.table)) {
+    write(positions, file)
+    expect_equal(nt_read_positions(file), positions)
+  }
+})
+
+test_that("a review names the move that lost", {
+  review <- nt_review(data.frame(x = "Ann", o = "Bo", moves = "a1 a2 b1 b2 c1"))
+
+  expect_equal(review$players$player, c("Ann", "Bo"))
+  expect_equal(review$players$wins, c(1, 0))
+  expect_equal(review$games$move, "a2")
+  expect_equal(review$games$better, "b2")
+})
