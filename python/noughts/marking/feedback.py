@@ -13,6 +13,7 @@ from noughts.base.compiled import Array
 from noughts.game.lines import SEATS, X
 from noughts.game.notation import MARKS
 from noughts.game.rules import Game, graph_of
+from noughts.game.symmetry import canonical
 from noughts.marking.findings import Findings, SeatFindings, blunders
 from noughts.marking.grades import Graded
 from noughts.marking.hints import hints
@@ -122,14 +123,16 @@ def _loss(seat: SeatFindings, game: Game) -> dict[str, object]:
 
 
 def _mistakes(findings: Findings, game: Game) -> list[dict[str, object]]:
-    """Show the mistakes that cost most over many games."""
+    """Show the mistakes that cost most over many games, leaving out mirror images."""
     if not findings.seats:
         return []
     boards = np.concatenate([seat.boards for seat in findings.seats])
     # The small constant keeps mistakes that only the hunter met.
     rates = np.concatenate([s.policy * (s.frequency[:, None] + 1e-9) for s in findings.seats])
     costs = (rates * move_costs(boards, game)).astype(np.float32)
-    worst = np.argsort(-costs.sum(axis=1), kind="stable")[:MISTAKES_SHOWN]
+    order = np.argsort(-costs.sum(axis=1), kind="stable")
+    _, firsts = np.unique(canonical(boards[order], game), axis=0, return_index=True)
+    worst = order[np.sort(firsts)[:MISTAKES_SHOWN]]
     worst = worst[costs[worst].any(axis=1)]
     cells = costs[worst].argmax(axis=1)
     described = describe_moves(boards[worst], cells, game).to_dict("records") if len(worst) else []
@@ -147,9 +150,8 @@ def _mistakes(findings: Findings, game: Game) -> list[dict[str, object]]:
 
 def _roles(board: Array, cell: int, game: Game) -> dict[int, str]:
     values = graph_of(game).move_values(board[None])[0]
-    return dict.fromkeys(np.flatnonzero(values == values.max()).tolist(), "better") | {
-        cell: "wrong"
-    }
+    better: list[int] = np.flatnonzero(values == values.max()).tolist()
+    return dict.fromkeys(better, "better") | {cell: "wrong"}
 
 
 def _either(names: list[str]) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from noughts.agents.tables import tabulate
 from noughts.analysis.exact import RANDOM, in_seats, outcome
 from noughts.analysis.reply import best_reply
-from noughts.analysis.statistics import Estimate, Result, points_for, weighted_sum
+from noughts.analysis.statistics import Estimate, Result, points_for, weighted_sum, wilson
 from noughts.game.lines import DRAW, SEATS
 from noughts.game.rules import Game
 from noughts.marking.findings import Findings
@@ -33,7 +33,7 @@ class Graded:
 
     @property
     def grade(self) -> Estimate:
-        """The sum, to one decimal. Its interval adds up the marks' own, so it errs on the wide."""
+        """The sum, to one decimal. Its interval adds up the marks' own, so it is a wide one."""
         ends = zip(*((one.value, one.low, one.high) for one in self.points.values()), strict=True)
         return Estimate(*(round(math.fsum(end), 1) for end in ends))
 
@@ -71,8 +71,11 @@ def _soundness(findings: Findings) -> Estimate:
     partial = _scaled(_mean([seat.safe for seat in findings.seats]), UNSOUND_SHARE)
     if not all(seat.sound for seat in findings.seats):
         return partial
-    # A sample may have missed a rare blunder, and the interval allows for one.
-    return Estimate(1.0, 1.0 if findings.method == "exact" else partial.low, 1.0)
+    if findings.method == "exact":
+        return Estimate(1.0, 1.0, 1.0)
+    # A few clean games must not earn what a proof does, and even many can miss a rare blunder.
+    proven = [wilson(s.n_games, s.n_games)[0] if s.n_games else 1 for s in findings.seats]
+    return Estimate(UNSOUND_SHARE + (1 - UNSOUND_SHARE) * float(np.mean(proven)), partial.low, 1.0)
 
 
 def _mean(results: list[Result]) -> Estimate:

@@ -51,7 +51,9 @@ def hints(findings: Findings, game: Game) -> list[str]:
     else:
         told = {f"{fault.kind}: {fault.message}" for _, fault in findings.faults}
     found = [hint for sign, hint in _SYMPTOMS.items() if any(re.search(sign, one) for one in told)]
-    if told and re.search(r"\b(input|readline|scan)\s*\(|\bstdin\b", findings.source):
+    # R gives an empty line where Python gives an error, so only its source can tell.
+    reads = findings.language == "R" and re.search(r"\breadline\(|\bstdin\b", findings.source)
+    if any(reads or "EOFError" in one for one in told):
         found.append(
             "Nobody types while your file is marked, so it cannot read input. Use the board that "
             "move() is given."

@@ -150,7 +150,8 @@ class Runner:
         return Reply(fault=Fault("error", summary, self._tidy(message["trace"])), drew=drew)
 
     def _tidy(self, text: str) -> str:
-        return text.replace(f"{self.home}{os.sep}", "").strip("\n")
+        text = text.replace(f"{self.home}/", "").replace(f"./{self.file.name}", self.file.name)
+        return text.strip("\n")
 
 
 @contextmanager
