@@ -6,11 +6,29 @@ The names in `__all__` are the public interface. Every module below is private.
 from noughts.agents.base import Agent
 from noughts.analysis.audit import Audit
 from noughts.analysis.tournament import Tournament
+from noughts.api.adapters import from_pettingzoo, to_openspiel, to_pettingzoo
 from noughts.api.agents import agent
 from noughts.api.catalogue import list_agents
+from noughts.api.datasets import dataset
 from noughts.api.evaluators import encode, split, train_evaluator
 from noughts.api.judging import audit, best_reply, compare, evaluate, games_needed, tournament
+from noughts.api.learners import (
+    train_classifier,
+    train_imitation,
+    train_predict_win,
+    train_q,
+    train_score_model,
+    train_search,
+    train_self_play,
+)
+from noughts.api.marking import check, mark
+from noughts.api.playing import play
+from noughts.api.plots import plot
+from noughts.api.reading import read_games, read_positions, review
+from noughts.api.reports import report
+from noughts.api.scripts import run_r
 from noughts.api.simulating import simulate
+from noughts.api.sweeps import sweep
 from noughts.base.errors import NoughtsError
 from noughts.files.saving import load, save
 from noughts.game.rules import Game
@@ -30,15 +48,36 @@ __all__ = [
     "agent",
     "audit",
     "best_reply",
+    "check",
     "compare",
+    "dataset",
     "encode",
     "evaluate",
+    "from_pettingzoo",
     "games_needed",
     "list_agents",
     "load",
+    "mark",
+    "play",
+    "plot",
+    "read_games",
+    "read_positions",
+    "report",
+    "review",
+    "run_r",
     "save",
     "simulate",
     "split",
+    "sweep",
+    "to_openspiel",
+    "to_pettingzoo",
     "tournament",
+    "train_classifier",
     "train_evaluator",
+    "train_imitation",
+    "train_predict_win",
+    "train_q",
+    "train_score_model",
+    "train_search",
+    "train_self_play",
 ]

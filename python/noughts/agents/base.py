@@ -55,6 +55,10 @@ class Agent(ABC):
         """Tell whether it is exact in one seat of one game."""
         return True
 
+    def in_batches(self, game: Game, seat: int) -> "Agent":
+        """Give a twin that can play many games at once in this seat, if one can be had."""
+        return self
+
     def check(self, game: Game) -> None:
         """Refuse, before any work, a game that it cannot play."""
         if self.game not in (None, game):

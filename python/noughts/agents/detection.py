@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 
 import numpy as np
+from numpy.random import Generator
 
 from noughts.agents.answers import BadAnswerError
 from noughts.agents.base import draw_moves, evenly
@@ -33,7 +34,7 @@ def table_if_exact(ask: Ask, game: Game, seat: int) -> Table | None:
     """Give a function's table for one seat, or None if it is random or keeps state."""
     probe = _Probe(ask, game)
     try:
-        probe.play_games(seat)
+        _play_games(probe.note, game, seat, probe.rng)
         boards = np.frombuffer(b"".join(probe.answers), np.int8).reshape(-1, game.cells)
         probe.ask_again(boards, probe.recall(boards), repeats=REPEATS // 8)
         table = build_table(probe.recall, game, seat, batch=BATCH)
@@ -42,6 +43,39 @@ def table_if_exact(ask: Ask, game: Game, seat: int) -> Table | None:
     except _NotExactError:
         return None
     return table
+
+
+def keeps_no_state(ask: Ask, game: Game, seat: int) -> bool:
+    """Tell whether the board and the global generators' seed alone decide a function's answers."""
+    rng = np.random.default_rng(0)
+    asked: list[tuple[Array, int, Array]] = []
+
+    def answer(board: Array) -> Array:
+        policy, _ = ask(board, game, len(asked))
+        asked.append((board.copy(), len(asked), policy))
+        return policy
+
+    _play_games(answer, game, seat, rng)
+    try:
+        for index in rng.permutation(len(asked)):
+            board, seed, policy = asked[index]
+            _expect(ask(board, game, seed)[0], policy)
+    except (_NotExactError, BadAnswerError):
+        return False
+    return True
+
+
+def _play_games(answer: Callable[[Array], Array], game: Game, seat: int, rng: Generator) -> None:
+    """Play a few whole games against random moves, asking about one board (1, cells) at a time."""
+    deadline = time.monotonic() + SECONDS
+    for _ in range(GAMES):
+        board, player = np.zeros((1, game.cells), np.int8), X
+        while winners(board, lines_of(game))[0] == PLAYING:
+            policy = answer(board) if player == seat else evenly(board == EMPTY)
+            board[0, draw_moves(policy, rng)] = player
+            player = 3 - player
+        if time.monotonic() > deadline:
+            return
 
 
 class _Probe:
@@ -68,18 +102,11 @@ class _Probe:
             policy[new] = self.ask(boards[new])
         return policy
 
-    def play_games(self, seat: int) -> None:
-        deadline = time.monotonic() + SECONDS
-        for _ in range(GAMES):
-            board, player = np.zeros((1, self.game.cells), np.int8), X
-            while winners(board, lines_of(self.game))[0] == PLAYING:
-                policy = self.ask(board) if player == seat else evenly(board == EMPTY)
-                if player == seat:
-                    _expect(policy[0], self.answers.setdefault(board.tobytes(), policy[0]))
-                board[0, draw_moves(policy, self.rng)] = player
-                player = 3 - player
-            if time.monotonic() > deadline:
-                return
+    def note(self, board: Array) -> Array:
+        """Answer in a real game, and hold the function to what it said there before."""
+        policy = self.ask(board)
+        _expect(policy[0], self.answers.setdefault(board.tobytes(), policy[0]))
+        return policy
 
     def ask_again(self, boards: Array, expected: Array, *, repeats: int) -> None:
         """Repeat every question in a new order, and early ones more often, while time lasts."""

@@ -1,5 +1,6 @@
 """Users' functions and policy objects as agents."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.random import Generator
 from noughts.agents.answers import read_answer
 from noughts.agents.base import Agent
 from noughts.agents.callers import Caller
-from noughts.agents.detection import table_if_exact
+from noughts.agents.detection import keeps_no_state, table_if_exact
 from noughts.agents.tables import Table, keep_table
 from noughts.base.checks import flag
 from noughts.base.compiled import Array
@@ -47,6 +48,14 @@ class FunctionAgent(Agent):
         if table is not None:
             keep_table(self, table)
         return table is not None
+
+    def in_batches(self, game: Game, seat: int) -> Agent:
+        stateless = (
+            self.declared if self.declared is not None else keeps_no_state(self.ask, game, seat)
+        )
+        twin = copy.copy(self)
+        twin.plays_in_order = not stateless
+        return twin
 
 
 class PolicyAgent(Agent):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from numpy.random import Generator
@@ -17,6 +17,8 @@ from noughts.game.rules import Game, graph_of, solvable
 BATCH = 1 << 15
 # Up to here a table takes a few megabytes, and is kept for as long as its agent lives.
 MOST_SMALL_CELLS = 12
+# A larger one takes up to 250 MB, so only the latest few are kept.
+MOST_LARGE_TABLES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,7 @@ class TableAgent(Agent):
 
 _kept: WeakKeyDictionary[Agent, dict[tuple[Game, int], tuple[Hashable, Table]]]
 _kept = WeakKeyDictionary()
+_large: list[tuple[ref[Agent], tuple[Game, int]]] = []
 
 
 def can_tabulate(agent: Agent, game: Game, seat: int) -> bool:
@@ -67,14 +70,20 @@ def tabulate(agent: Agent, game: Game, seat: int) -> Table:
         return kept[1]
     rng = np.random.default_rng(0)  # an exact agent draws nothing from it
     table = build_table(lambda boards: agent.choose(boards, game, rng), game, seat)
-    if game.cells <= MOST_SMALL_CELLS:
-        keep_table(agent, table)
+    keep_table(agent, table)
     return table
 
 
 def keep_table(agent: Agent, table: Table) -> None:
     """Remember a table, so that the agent is not asked again."""
-    _kept.setdefault(agent, {})[table.game, table.seat] = agent.stamp(), table
+    own, key = _kept.setdefault(agent, {}), (table.game, table.seat)
+    if table.game.cells > MOST_SMALL_CELLS and key not in own:
+        _large.append((ref(agent), key))
+    own[key] = agent.stamp(), table
+    if len(_large) > MOST_LARGE_TABLES:
+        oldest, key = _large.pop(0)
+        if (owner := oldest()) is not None:
+            del _kept[owner][key]
 
 
 def build_table(

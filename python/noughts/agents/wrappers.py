@@ -1,5 +1,6 @@
 """Random moves mixed into any agent's play."""
 
+import copy
 from collections.abc import Hashable
 
 import numpy as np
@@ -39,6 +40,12 @@ class Noisy(Agent):
 
     def exact_on(self, game: Game, seat: int) -> bool:
         return self.inner.exact_on(game, seat)
+
+    def in_batches(self, game: Game, seat: int) -> Agent:
+        twin = copy.copy(self)
+        twin.inner = self.inner.in_batches(game, seat)
+        twin.plays_in_order = twin.inner.plays_in_order
+        return twin
 
     def check(self, game: Game) -> None:
         self.inner.check(game)

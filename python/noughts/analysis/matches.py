@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from noughts.agents.base import Agent
+from noughts.agents.rules import Perfect
 from noughts.agents.tables import can_tabulate, tabulate
+from noughts.agents.wrappers import Noisy
 from noughts.analysis.exact import outcome
 from noughts.analysis.statistics import Result
 from noughts.base.seeds import child_seed
@@ -17,6 +19,7 @@ from noughts.simulation.simulate import count_results, pair
 
 DEFAULT_GAMES = 1000
 
+_SLIPPING = [Noisy(Perfect(), mistake_rate=tenths / 10) for tenths in range(11)]
 _TEXT, _COUNT = pd.StringDtype(na_value=np.nan), pd.Int64Dtype()
 
 
@@ -73,3 +76,14 @@ def evaluate(agent: Agent, opponent: Agent, trial: Trial, workers: Workers = HER
         },
     }
     return pd.DataFrame(columns, copy=False)
+
+
+def by_mistake_rate(agent: Agent, trial: Trial) -> pd.DataFrame:
+    """Evaluate an agent against a perfect player whose mistake rate goes from 0 to 1."""
+    return pd.concat(
+        [
+            evaluate(agent, opponent, trial).assign(mistake_rate=opponent.mistake_rate)
+            for opponent in _SLIPPING
+        ],
+        ignore_index=True,
+    )

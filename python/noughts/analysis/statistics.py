@@ -111,3 +111,11 @@ def games_for(
     pooled = spread + difference**2 / 2
     needed = NORMAL.inv_cdf(1 - alpha / 2) * pooled**0.5 + NORMAL.inv_cdf(power) * spread**0.5
     return float(max(1, math.ceil((needed / difference) ** 2)))
+
+
+def likely_range(shares: Array, trials: int) -> tuple[Array, Array]:
+    """Give the central range that holds at least 95% of the shares seen in `trials` games."""
+    from scipy.stats import binom
+
+    low, high = binom.interval(0.95, trials, shares.clip(1e-12, 1 - 1e-12))
+    return np.asarray(low) / trials, np.asarray(high) / trials

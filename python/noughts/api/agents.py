@@ -3,18 +3,23 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from noughts.agents.base import Agent
-from noughts.agents.callers import PythonCaller, load_move_function
+from noughts.agents.callers import Caller, PythonCaller, load_move_function
 from noughts.agents.chooser import Chooser
 from noughts.agents.functions import FunctionAgent, PolicyAgent
 from noughts.agents.wrappers import Noisy
 from noughts.api.catalogue import built_in, check_options, read_options
+from noughts.api.r_link import r_link
 from noughts.base.checks import listed
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import existing_file
+from noughts.bridges import openspiel
+from noughts.bridges.r.players import RCaller, load_r_function, r_evaluator
+from noughts.bridges.r.references import RObject
 from noughts.files.archive import load_model
 from noughts.files.saving import load
 from noughts.game.rules import Game
@@ -22,6 +27,14 @@ from noughts.learning.evaluator import Evaluator, ForeignEvaluator, output_width
 from noughts.learning.networks import is_keras_model
 
 _WITH_OPTIONS = re.compile(r"(.+?):(\s*[\w-]+\s*=.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Named:
+    """An agent's source with the name that it should have, if that is not empty."""
+
+    name: str
+    source: object
 
 
 def agent(
@@ -38,7 +51,7 @@ def agent(
     Args:
         source: A built-in name, optionally with options as in `"mcts:iterations=200"`; a function
             `f(board)` or `f(board, player)`; a `.py`, `.R`, `.noughts`, `.keras` or `.h5` file;
-            an evaluator or Keras model; an OpenSpiel policy or bot; or an object with `policy`.
+            an evaluator or Keras model; an OpenSpiel policy; or an object with `policy`.
         name: What results call it.
         game: The game that a function or a Keras model is for, if not 3x3.
         mistake_rate: The probability of playing a random move instead.
@@ -81,11 +94,10 @@ def seated(sources: list[object], game: Game | None) -> tuple[list[Agent], Game]
 def roster(sources: object, game: Game | None) -> tuple[list[Agent], Game]:
     """Make agents with different names from one source, a list, or a mapping from names."""
     if isinstance(sources, Mapping):
-        agents, game = seated(list(sources.values()), game)
-        names = [str(key) or one.name for key, one in zip(sources, agents, strict=True)]
-    else:
-        agents, game = seated(listed(sources), game)
-        names = [one.name for one in agents]
+        sources = [Named(str(name), source) for name, source in sources.items()]
+    entries = [one if isinstance(one, Named) else Named("", one) for one in listed(sources)]
+    agents, game = seated([entry.source for entry in entries], game)
+    names = [entry.name or one.name for entry, one in zip(entries, agents, strict=True)]
     taken: dict[str, Agent] = {}
     for one, wanted in zip(agents, names, strict=True):
         name, copies = wanted, 1
@@ -101,6 +113,8 @@ def _make(source: Any, game: Game | None, options: dict[str, Any]) -> Agent:
         return _from_file(existing_file(source), game, options)
     if isinstance(source, str):
         return built_in(source, options)
+    if isinstance(source, RObject):
+        return _from_r(source, source.name, game, options)
     if isinstance(source, Chooser) and options:
         settings = {"style": source.style, "depth": source.depth} | options
         return _make(source.evaluator, game, settings)
@@ -109,29 +123,41 @@ def _make(source: Any, game: Game | None, options: dict[str, Any]) -> Agent:
     if isinstance(source, Evaluator | ForeignEvaluator):
         check_options("an evaluator", options, ["style", "depth"])
         return Chooser(source, **options)
+    if callable(getattr(source, "action_probabilities", None)):
+        game = openspiel.our_game(source.game) if hasattr(source, "game") else game or Game()
+        name = type(source).__name__
+        caller = PythonCaller(openspiel.PolicyFunction(source, game), name)
+        caller.portable = False
+        return _from_caller(caller, name, game, options)
     if isinstance(source, Agent) or callable(getattr(source, "policy", None)):
         check_options(shown(getattr(source, "name", "this agent")), options, [])
         return source if isinstance(source, Agent) else PolicyAgent(source)
     if callable(source):
-        return _from_function(source, _name_of(source), game, options)
+        name = name_of(source)
+        return _from_caller(PythonCaller(source, name), name, game, options)
     raise NoughtsError(
         f"{shown(source)} is not an agent. Give a name such as 'random', a function of the "
         f"board, a file, or an evaluator."
     )
 
 
-def _name_of(function: Callable[..., object]) -> str:
+def name_of(function: Callable[..., object]) -> str:
+    """Name an agent after its function."""
     named = getattr(function, "func", function)  # functools.partial
     return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
 
 
-def _from_function(
-    function: Callable[..., object], name: str, game: Game | None, options: dict[str, Any]
-) -> Agent:
+def _from_caller(caller: Caller, name: str, game: Game | None, options: dict[str, Any]) -> Agent:
     check_options("a function", options, ["exact"])
-    made = FunctionAgent(PythonCaller(function, name), name, **options)
+    made = FunctionAgent(caller, name, **options)
     made.game = game
     return made
+
+
+def _from_r(source: RObject, name: str, game: Game | None, options: dict[str, Any]) -> Agent:
+    if source.is_function:
+        return _from_caller(RCaller(r_link(), source), name, game, options)
+    return _make(r_evaluator(r_link(), source, game or Game()), game, options).renamed(name)
 
 
 def _from_keras(model: Any, game: Game, options: dict[str, Any]) -> Agent:
@@ -143,7 +169,10 @@ def _from_keras(model: Any, game: Game, options: dict[str, Any]) -> Agent:
 def _from_file(path: Path, game: Game | None, options: dict[str, Any]) -> Agent:
     ending = path.suffix.lower()
     if ending == ".py":
-        return _from_function(load_move_function(path), path.stem, game, options)
+        caller = PythonCaller(load_move_function(path), path.name)
+        return _from_caller(caller, path.stem, game, options)
+    if ending == ".r":
+        return _from_r(load_r_function(r_link(), path), path.stem, game, options)
     content = load_model(path) if ending in (".keras", ".h5") else load(path)
     made = _make(content, game, options)
     return made if isinstance(content, Agent) else made.renamed(path.stem)

@@ -10,6 +10,10 @@ class NoughtsError(ValueError):
     """Bad input. The message is one line: what arrived, and what to do."""
 
 
+class Note(UserWarning):
+    """Something that was done for the user and is worth telling. R shows it as a message."""
+
+
 def shown(value: object, limit: int = 60) -> str:
     """Quote a user's value on one short line."""
     text = repr(value) if isinstance(value, str) else " ".join(str(value).split())

@@ -1,4 +1,4 @@
-"""Running tasks here, on several cores or on a Dask cluster, with results in order."""
+"""Running tasks here, on several cores or on a Dask cluster, with the same results."""
 
 import itertools
 import sys
@@ -35,24 +35,33 @@ class Workers:
             )
 
     def map(
-        self, function: Callable[[Task], Result], tasks: Iterable[Task], *, threads: bool = False
+        self,
+        function: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        *,
+        threads: bool = False,
+        in_order: bool = True,
     ) -> Iterator[Result]:
-        """Yield each task's result in order, holding few at a time.
+        """Yield each task's result, in order or as it finishes, holding few at a time.
 
         `threads` is for work that releases the GIL.
         """
         if self.scheduler is not None:
-            return _on_cluster(self.scheduler, function, iter(tasks))
+            return _on_cluster(self.scheduler, function, iter(tasks), in_order)
         if self.n_jobs == 1:
             return map(function, tasks)
-        return _on_cores(self.n_jobs, function, iter(tasks), threads)
+        return _on_cores(self.n_jobs, function, iter(tasks), threads, in_order)
 
 
 HERE = Workers()
 
 
 def _on_cores(
-    n_jobs: int, function: Callable[[Task], Result], tasks: Iterator[Task], threads: bool
+    n_jobs: int,
+    function: Callable[[Task], Result],
+    tasks: Iterator[Task],
+    threads: bool,
+    in_order: bool,
 ) -> Iterator[Result]:
     import joblib
 
@@ -61,14 +70,15 @@ def _on_cores(
     if home not in sys.path:
         sys.path.append(home)
     backend = "threading" if threads else "loky"
-    with joblib.Parallel(n_jobs, backend=backend, return_as="generator", max_nbytes=None) as pool:
+    results = "generator" if in_order else "generator_unordered"
+    with joblib.Parallel(n_jobs, backend=backend, return_as=results, max_nbytes=None) as pool:
         # joblib runs ahead of a slow reader without limit, so it is given a wave at a time.
         while wave := list(itertools.islice(tasks, 16 * joblib.effective_n_jobs(n_jobs))):
             yield from pool(joblib.delayed(function)(task) for task in wave)
 
 
 def _on_cluster(
-    address: str, function: Callable[[Task], Result], tasks: Iterator[Task]
+    address: str, function: Callable[[Task], Result], tasks: Iterator[Task], in_order: bool
 ) -> Iterator[Result]:
     dask = optional_module("distributed", extra="dask", purpose="Running on a cluster")
     try:
@@ -89,5 +99,9 @@ def _on_cluster(
         futures = (client.submit(function, task, pure=False) for task in tasks)
         running = deque(itertools.islice(futures, ahead))
         while running:
-            yield running.popleft().result()
+            first = running[0]
+            if not in_order:
+                first = dask.wait(list(running), return_when="FIRST_COMPLETED").done.pop()
+            running.remove(first)
+            yield first.result()
             running.extend(itertools.islice(futures, 1))

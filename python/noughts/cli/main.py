@@ -8,19 +8,26 @@ from typing import Annotated
 import typer
 
 from noughts.base.errors import NoughtsError
-from noughts.cli import judging
+from noughts.cli import judging, marking, reviewing, showing, training
 from noughts.cli.options import note
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 # A negative count reaches the check that explains it, instead of passing for an unknown flag.
 app.command(context_settings={"ignore_unknown_options": True})(judging.simulate)
+app.command()(training.train)
+app.command()(training.sweep)
 app.command()(judging.evaluate)
 app.command()(judging.audit)
 app.command()(judging.tournament)
 app.command()(judging.compare)
 app.command()(judging.games_needed)
 app.command()(judging.agents)
+app.command()(showing.play)
+app.command()(showing.report)
+app.command()(reviewing.review)
+app.command()(marking.mark)
+app.command()(marking.check)
 
 
 def _version(asked: bool) -> None:

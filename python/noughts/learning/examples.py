@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from noughts.base.checks import one_of
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError, shown
+from noughts.base.errors import Note, NoughtsError, shown
 from noughts.game.lines import distinct
 from noughts.game.notation import cell_columns
 from noughts.game.rules import Game, checked_boards
@@ -62,7 +62,8 @@ def filled_rows(data: object, game: Game) -> pd.DataFrame:
         raise NoughtsError(f"The table has no column {missing[0]}. It needs X1 to X{game.cells}.")
     blank = data[columns].isna().all(axis=1)
     if blank.any():
-        warnings.warn(f"Dropped {blank.sum():,} rows whose cells are all missing.", stacklevel=4)
+        message = f"Dropped {blank.sum():,} rows whose cells are all missing."
+        warnings.warn(message, Note, stacklevel=4)
     return data[~blank]
 
 

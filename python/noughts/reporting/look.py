@@ -29,6 +29,7 @@ def theme(**changes: object) -> list[Call]:
     settings = {
         "legend_position": "bottom",
         "panel_grid_minor": blank,
+        "panel_spacing_x": 0.025,
         "strip_text": call("element_text", size=11),
         "plot_background": call("element_rect", fill="white", color="white"),
     }

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from noughts.reporting.look import percent
-from noughts.reporting.quarto import render, workshop
+from noughts.reporting.quarto import SOURCES, render, workshop
 from noughts.reporting.spec import Figure, to_plotnine
 
 
@@ -56,11 +56,11 @@ def html_table(table: pd.DataFrame, *, text_columns: int = 1) -> Markup:
 def render_template(name: str, values: dict[str, object], out: Path) -> Path:
     """Fill in `reports/<name>` with Jinja, and render it to `out`.
 
-    The template gets the filters `percent`, `count`, `table` and `figure(description)`.
+    The template gets the filters `markup`, `percent`, `count`, `table` and `figure(description)`.
     """
     with workshop() as folder:
         templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(folder),
+            loader=jinja2.FileSystemLoader(SOURCES),
             undefined=jinja2.StrictUndefined,
             finalize=escaped,
             trim_blocks=True,
@@ -69,6 +69,7 @@ def render_template(name: str, values: dict[str, object], out: Path) -> Path:
             comment_end_string="#>",
         )
         templates.filters |= {
+            "markup": Markup,
             "percent": percent,
             "count": "{:,.0f}".format,
             "table": html_table,

@@ -38,10 +38,10 @@ def page_file(out: PathLike) -> Path:
 
 @contextmanager
 def workshop() -> Iterator[Path]:
-    """Yield a scratch copy of the report sources, as Quarto writes beside what it renders."""
+    """Yield a scratch folder with the reports' assets, as Quarto writes beside what it renders."""
     with tempfile.TemporaryDirectory(prefix="noughts-") as folder:
         for source in SOURCES.iterdir():
-            if source.is_file():
+            if source.is_file() and source.suffix != ".qmd":
                 shutil.copyfile(source, Path(folder, source.name))
         yield Path(folder)
 
@@ -73,4 +73,5 @@ def _explain(log: str) -> str:
             "This Quarto comes from conda and runs only in its activated environment. "
             "Activate that first, or start with 'micromamba run'."
         )
-    return f"Quarto failed: {' '.join(log.split())[-400:]}"
+    cause = log.partition("Stack trace:")[0]
+    return f"Quarto failed: {' '.join(cause.split())[-400:]}"

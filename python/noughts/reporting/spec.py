@@ -47,7 +47,8 @@ def to_plotnine(figure: Figure) -> "ggplot":
     plot = plotnine.ggplot(_literal(figure.data))
     for part in figure.parts:
         plot = plot + _evaluate(part)
-    return plot + plotnine.theme(figure_size=figure.size)
+    sized: ggplot = plot + _evaluate(call("theme", figure_size=figure.size))
+    return sized
 
 
 def _evaluate(value: Any) -> Any:

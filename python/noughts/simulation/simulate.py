@@ -71,7 +71,7 @@ def _quickest(agent: Agent, game: Game, seat: int) -> Agent:
     """Let a table stand in for an exact agent in one seat."""
     if game.cells <= MOST_SMALL_CELLS and agent.exact_on(game, seat):
         return TableAgent(agent.name, game, tabulate(agent, game, seat).weights)
-    return agent
+    return agent.in_batches(game, seat)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,99 @@
+"""What R calls besides the public functions: methods, with R's indices and missing values."""
+
+import contextlib
+import importlib.util
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from noughts.api import r_article
+from noughts.api.agents import Named, seated
+from noughts.api.evaluators import game_of
+from noughts.api.playing import sitting
+from noughts.api.plots import figure_for_r
+from noughts.api.reading import read_games
+from noughts.api.reports import workflow_report
+from noughts.base.errors import NoughtsError, shown
+from noughts.base.seeds import generator, resolve_seed
+from noughts.bridges.r.from_r import Roster
+from noughts.game.lines import PLAYING
+from noughts.game.notation import cell_columns
+from noughts.game.rules import Game, cell_index
+from noughts.learning.encoding import feature_names
+from noughts.learning.evaluator import Evaluator
+from noughts.learning.networks import load_keras
+from noughts.simulation.games import Games
+from noughts.simulation.sitting import Sitting
+
+GAME_COLUMNS = ["game", "x", "o", "moves", "winner"]
+
+
+def restored(value: Any) -> Any:
+    """Turn back into the engine's own types what R holds as a list or a tibble."""
+    if isinstance(value, Roster):
+        return [Named(name, source) for name, source in value]
+    if isinstance(value, pd.DataFrame) and "game" in value.attrs:
+        if list(value.columns) == GAME_COLUMNS:
+            with contextlib.suppress(NoughtsError):  # an edited table is for its reader to judge
+                return read_games(value, game=game_of(value, None))
+    return value
+
+
+def _rule(name: str, boards: object, *, game: Game | None = None) -> object:
+    return getattr(game_of(boards, game), name)(boards)
+
+
+def _winner(boards: object, *, game: Game | None = None) -> pd.Series:
+    winners = pd.Series(np.atleast_1d(game_of(boards, game).winner(boards)), dtype="Int8")
+    return winners.mask(winners == PLAYING)
+
+
+def _move(board: object, move: object, *, game: Game | None = None) -> object:
+    game = game_of(board, game)
+    return game.play(game.board(board), cell_index(game, move, first=1))
+
+
+def _policy(source: object, boards: object, *, game: Game | None = None, seed: int) -> pd.DataFrame:
+    (player,), game = seated([source], game)
+    policy = player.policy(boards, game, rng=generator(resolve_seed(seed)))
+    return pd.DataFrame(np.atleast_2d(policy), columns=game.names)
+
+
+def _predict(evaluator: Evaluator, boards: object) -> pd.DataFrame:
+    return pd.DataFrame(np.atleast_2d(evaluator.predict(boards)), columns=["draw", "X", "O"])
+
+
+def _positions(source: object) -> pd.DataFrame:
+    if isinstance(source, Game):
+        table = pd.DataFrame(source.positions(), columns=cell_columns(source.cells))
+        table.attrs["game"] = [source.rows, source.cols, source.k]
+        return table.assign(winner=_winner(table))
+    if not isinstance(source, Games | pd.DataFrame):
+        raise NoughtsError(f"Expected games or a board from nt_game(), not {shown(source)}.")
+    return read_games(source).positions()
+
+
+def _respond(table: Sitting, line: str | None) -> dict[str, object]:
+    text = table.begin() if line is None else table.respond(line)
+    return {"text": text, "prompt": table.prompt, "winner": table.winner}
+
+
+CALLS: dict[str, Callable[..., object]] = {
+    "ping": lambda: True,
+    "has_module": lambda name: importlib.util.find_spec(name) is not None,
+    "need_keras": lambda: load_keras().__version__,
+    "rule": _rule,
+    "winner": _winner,
+    "move": _move,
+    "policy": _policy,
+    "predict": _predict,
+    "positions": _positions,
+    "feature_names": feature_names,
+    "figure": figure_for_r,
+    "sitting": sitting,
+    "respond": _respond,
+    "workflow_report": workflow_report,
+    **r_article.CALLS,
+}

@@ -1,0 +1,140 @@
+"""Training over many seeds and settings, resumably."""
+
+import dataclasses
+import hashlib
+import inspect
+import itertools
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from noughts.agents.chooser import STYLES, Chooser
+from noughts.api.agents import checked_game
+from noughts.api.evaluators import train_evaluator
+from noughts.api.judging import evaluate
+from noughts.api.learners import LEARNERS
+from noughts.base.checks import listed, one_of, whole
+from noughts.base.errors import NoughtsError, shown, unknown
+from noughts.base.paths import PathLike, as_path, writable_file
+from noughts.base.progress import progress
+from noughts.base.workers import Workers
+from noughts.files.saving import load, save
+from noughts.game.rules import Game
+from noughts.learning.evaluator import Evaluator
+
+TRAINERS: dict[str, Callable[..., Any]] = {"evaluator": train_evaluator, **LEARNERS}
+MOST_RUNS = 100_000
+
+
+def train_named(learner: str, **options: Any) -> Any:
+    """Train a learner by its name, refusing an option that it does not have."""
+    learner = one_of(learner, "learner", TRAINERS)
+    parameters = inspect.signature(TRAINERS[learner]).parameters
+    if all(one.kind is not one.VAR_KEYWORD for one in parameters.values()):
+        for key in options.keys() - parameters:
+            raise unknown(f"option of {learner}", key, parameters)
+    return TRAINERS[learner](**options)
+
+
+@dataclass(frozen=True)
+class _Run:
+    learner: str
+    game: Game
+    seed: int
+    settings: dict[str, Any]
+
+    @property
+    def file_name(self) -> str:
+        """Name the run by what it trains, so that another sweep can reuse it."""
+        text = json.dumps(dataclasses.asdict(self), sort_keys=True)
+        return (
+            f"{self.learner}-{self.seed}-{hashlib.sha256(text.encode()).hexdigest()[:16]}.noughts"
+        )
+
+    def __call__(self) -> tuple[str, pd.DataFrame]:
+        trained = train_named(self.learner, game=self.game, seed=self.seed, **self.settings)
+        if not isinstance(trained, Evaluator):
+            return self.file_name, evaluate(trained, game=self.game, seed=self.seed)
+        rates = [evaluate(Chooser(trained, style=style), seed=self.seed) for style in STYLES]
+        first = next(iter(trained.metrics.to_dict("records")), {})
+        scores = {key: first.get(key) for key in ("accuracy", "accuracy_low", "accuracy_high")}
+        return self.file_name, pd.concat(rates, ignore_index=True).assign(**scores)
+
+    def labelled(self, rates: pd.DataFrame) -> pd.DataFrame:
+        labels = {"learner": self.learner, "seed": self.seed}
+        for key, value in self.settings.items():
+            column = f"{key}_setting" if key in rates else key
+            labels[column] = json.dumps(value) if isinstance(value, list | tuple) else value
+        return pd.concat([pd.DataFrame(labels, rates.index), rates], axis=1)
+
+
+def sweep(
+    learner: str = "evaluator",
+    *,
+    seeds: object = range(1, 11),
+    settings: Mapping[str, object] | None = None,
+    game: Game | None = None,
+    checkpoint: PathLike | None = None,
+    n_jobs: int = 1,
+    scheduler: str | None = None,
+) -> pd.DataFrame:
+    """Train once for every seed and combination of settings, and evaluate against random.
+
+    Args:
+        learner: `evaluator` (judged in its three styles), or another name of `noughts train`.
+        seeds: The training seeds.
+        settings: Each option's values to try, such as `{"epochs": [5, 20]}`.
+        game: The board.
+        checkpoint: A folder that keeps each finished run, so that a sweep resumes where it stopped.
+        n_jobs: Cores to use, or -1 for all.
+        scheduler: The address of a Dask cluster to run on instead.
+    """
+    runs = _runs(
+        one_of(learner, "learner", TRAINERS), checked_game(game) or Game(), seeds, settings
+    )
+    workers, folder = (
+        Workers(n_jobs, scheduler),
+        None if checkpoint is None else as_path(checkpoint),
+    )
+    named = {run.file_name: run for run in runs}
+    files = {} if folder is None else {name: writable_file(folder / name) for name in named}
+    done = {name: load(file) for name, file in files.items() if file.exists()}
+    waiting = [run for name, run in named.items() if name not in done]
+    with progress("Sweeping", len(waiting)) as advance:
+        for name, rates in workers.map(_Run.__call__, waiting, in_order=False) if waiting else ():
+            done[name] = rates
+            if folder is not None:
+                save(rates, files[name])
+            advance(1)
+    return pd.concat([run.labelled(done[run.file_name]) for run in runs], ignore_index=True)
+
+
+def _runs(learner: str, game: Game, seeds: Any, settings: object) -> list[_Run]:
+    if not isinstance(settings, Mapping | None) or {"seed", "game"} & set(settings or {}):
+        raise NoughtsError(
+            f"settings must map options other than seed and game to values, not {shown(settings)}."
+        )
+    try:
+        grid = json.loads(
+            json.dumps({k: listed(v) for k, v in (settings or {}).items()}, default=_plain)
+        )
+    except TypeError:
+        raise NoughtsError("A sweep's settings must be numbers, text or lists of them.") from None
+    count = len(seeds) if isinstance(seeds, range) else len(listed(seeds))
+    for values in grid.values():
+        count *= len(values)
+    whole(count, "The number of runs in a sweep", most=MOST_RUNS)
+    return [
+        _Run(learner, game, whole(seed, "seed", least=0), dict(zip(grid, values, strict=True)))
+        for values in itertools.product(*grid.values())
+        for seed in listed(seeds)
+    ]
+
+
+def _plain(value: Any) -> object:
+    if not hasattr(value, "tolist"):
+        raise TypeError
+    return value.tolist()

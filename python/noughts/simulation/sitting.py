@@ -1,0 +1,120 @@
+"""A game with people in it, driven one typed line at a time, from Python or from R."""
+
+from string import ascii_lowercase
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import Agent, draw_moves
+from noughts.agents.mcts import Mcts
+from noughts.agents.minimax import Minimax
+from noughts.agents.rules import OneStep
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError, shown
+from noughts.game.lines import DRAW, PLAYING, SEATS, X, other, winning_moves
+from noughts.game.notation import MARKS
+from noughts.game.rules import Game, cell_index, graph_of, lines_of, solvable
+
+HINT_ITERATIONS = 20_000
+
+
+class Sitting:
+    """`agents` maps a seat to its agent; people take the other seats."""
+
+    def __init__(self, game: Game, agents: dict[int, Agent], rng: Generator) -> None:
+        self.game, self.agents, self.rng = game, agents, rng
+        self.boards = [game.board()]
+        self.left = False
+
+    @property
+    def winner(self) -> int | None:
+        """The result, once there is one."""
+        winner: int = self.game.winner(self.boards[-1])
+        return None if winner == PLAYING else winner
+
+    @property
+    def prompt(self) -> str | None:
+        """What to ask next, or None when the game is over or has been left."""
+        return None if self.left or self.winner is not None else f"{SEATS[self._mover]} to move: "
+
+    @property
+    def _mover(self) -> int:
+        return X + (len(self.boards) - 1) % 2
+
+    @property
+    def _help(self) -> str:
+        numbers = " or 1 to 9" if (self.game.rows, self.game.cols) == (3, 3) else ""
+        return f"Type a cell from a1 to {self.game.names[-1]}{numbers}, or hint, undo or quit."
+
+    def begin(self) -> str:
+        """Give the opening text, after the agent's move if it is X."""
+        return f"{self.game.k} in a row wins. {self._help}\n{self._advance()}"
+
+    def respond(self, line: str) -> str:
+        """Act on a typed line, and give the text to show."""
+        word = line.strip().lower()
+        if word in ("quit", "q", "exit"):
+            self.left = True
+            return "Game left unfinished."
+        if word in ("hint", "h", "?"):
+            return self._hint()
+        if word in ("undo", "u"):
+            return self._undo()
+        try:
+            numbered = (self.game.rows, self.game.cols) == (3, 3) and word in list("123456789")
+            cell = cell_index(self.game, int(word) if numbered else word, first=1)
+        except NoughtsError:
+            return f"{shown(line.strip())} is not a cell. {self._help}"
+        try:
+            self.boards.append(self.game.play(self.boards[-1], cell))
+        except NoughtsError:
+            return f"{self.game.names[cell]} is taken. Choose an empty cell."
+        return self._advance()
+
+    def _advance(self) -> str:
+        said = []
+        if self.winner is None and self._mover in self.agents:
+            player = self.agents[self._mover]
+            (cell,) = draw_moves(
+                player.choose(self.boards[-1][None], self.game, self.rng), self.rng
+            )
+            said.append(f"{player.name} plays {self.game.names[cell]}.")
+            self.boards.append(self.game.play(self.boards[-1], cell))
+        said.append(drawing(self.boards[-1], self.game))
+        if self.winner is not None:
+            said.append("A draw." if self.winner == DRAW else f"{SEATS[self.winner]} wins.")
+        return "\n".join(said)
+
+    def _undo(self) -> str:
+        back = 1 + len(self.agents)
+        if len(self.boards) <= back:
+            return "There is no move of yours to undo."
+        del self.boards[-back:]
+        return drawing(self.boards[-1], self.game)
+
+    def _hint(self) -> str:
+        board, game = self.boards[-1][None], self.game
+        if solvable(game):
+            result = ("loses", "draws", "wins")[graph_of(game).move_values(board).max() + 1]
+            cells = self._names(Minimax().choose(board, game, self.rng))
+            return f"Best: {cells}. With best play from here, {SEATS[self._mover]} {result}."
+        players = np.array([self._mover], np.int8)
+        urgent = any(
+            winning_moves(board, side, lines_of(game)).any() for side in (players, other(players))
+        )
+        adviser = OneStep() if urgent else Mcts(iterations=HINT_ITERATIONS)
+        # A hint has its own generator, so that asking does not change the opponent's moves.
+        cells = self._names(adviser.choose(board, game, np.random.default_rng(0)))
+        return f"Try {cells}. This board is too large to solve, so that is an estimate."
+
+    def _names(self, policy: Array) -> str:
+        return ", ".join(self.game.names[cell] for cell in np.flatnonzero(policy))
+
+
+def drawing(board: Array, game: Game) -> str:
+    """Draw a board with its column letters and row numbers."""
+    rows = [
+        f"{number:>3}  {' '.join(MARKS[mark] for mark in row)}"
+        for number, row in enumerate(board.reshape(game.rows, game.cols), 1)
+    ]
+    return "\n".join(["", f"     {' '.join(ascii_lowercase[: game.cols])}", *rows, ""])
