@@ -1,0 +1,71 @@
+#' Train a Keras network to forecast the winner
+#'
+#' @param games Games from [nt_simulate()], or a table with `X1` to `X9` and `winner`. Rows whose
+#'   cells are all `NA` are dropped, with a message. By default, new random games.
+#' @param ... Changes to the recipe: `n_games`, `hidden`, `initializer`, `optimizer`,
+#'   `learning_rate`, `decay`, `epochs`, `batch_size`, `split`, `test`, `validation`, `merge` and
+#'   `symmetries`. For `predict()`, not used.
+#' @param recipe `"original"` or `"tuned"`.
+#' @param model Your own Keras model, of which a copy is trained.
+#' @param object An evaluator.
+#' @param newdata One board or several.
+#' @inheritParams nt_simulate
+#' @returns An evaluator, with the tibbles `history` and `metrics`. `predict()` returns a matrix
+#'   with the columns `draw`, `X` and `O`.
+#' @examplesIf nt_available()
+#' net <- nt_train_evaluator(nt_simulate(500, seed = 1), epochs = 2, seed = 1)
+#' predict(net, "XO./.X./...")
+#' @export
+nt_train_evaluator <- function(games = NULL, ..., recipe = "original", model = NULL, game = NULL,
+                               seed = NULL) {
+  engine(
+    "train_evaluator", games, ...,
+    recipe = recipe, model = model, game = game, seed = as_seed(seed)
+  )
+}
+
+#' @rdname nt_train_evaluator
+#' @importFrom stats predict
+#' @export
+predict.nt_evaluator <- function(object, newdata, ...) {
+  rlang::check_dots_empty()
+  as.matrix(engine("predict", object, newdata))
+}
+
+#' Split positions into training and test tables
+#'
+#' @param data Games, or a table of positions.
+#' @param by What may not appear on both sides: `"row"`, `"game"`, `"position"` or `"symmetry"`.
+#' @param test The share of those to hold out.
+#' @inheritParams nt_simulate
+#' @returns A list of two tibbles, `train` and `test`.
+#' @examplesIf nt_available()
+#' nt_split(nt_simulate(100, seed = 1), by = "symmetry", seed = 1)$test
+#' @export
+nt_split <- function(data, ..., by = "row", test = 0.2, game = NULL, seed = NULL) {
+  rlang::check_dots_empty()
+  parts <- engine("split", data, by = by, test = test, game = game, seed = as_seed(seed))
+  rlang::set_names(parts, c("train", "test"))
+}
+
+#' Train over many seeds and settings
+#'
+#' @param learner `"evaluator"`, or another name that `noughts train` takes.
+#' @param seeds The training seeds.
+#' @param settings A named list. Each entry holds the values to try, and every combination runs.
+#'   Use a list of vectors for a setting such as `hidden`.
+#' @param checkpoint A folder that keeps finished runs, so that an interrupted sweep resumes.
+#' @inheritParams nt_simulate
+#' @returns A tibble with a row for each run, agent and seat, with its rates against random play.
+#' @examplesIf nt_available()
+#' nt_sweep("q", seeds = 1:2)
+#' @export
+nt_sweep <- function(learner = "evaluator", ..., seeds = 1:10, settings = NULL, game = NULL,
+                     checkpoint = NULL, n_jobs = 1, scheduler = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "sweep", learner,
+    seeds = as_seed(seeds), settings = if (length(settings)) settings, game = game,
+    checkpoint = checkpoint, n_jobs = n_jobs, scheduler = scheduler
+  )
+}

@@ -1,0 +1,82 @@
+#' Draw a result with ggplot2
+#'
+#' `autoplot()` and `nt_plot()` draw the same figures as plotnine does in Python.
+#'
+#' | Result | Kinds, the default first |
+#' |---|---|
+#' | [nt_evaluate()] | `"win_rates"`, `"noise"` |
+#' | [nt_simulate()] | `"lengths"`, `"openings"`, `"replay"` |
+#' | [nt_train_evaluator()] | `"training"`, `"calibration"`, `"openings"` |
+#' | [nt_audit()] | `"mistakes"`, `"losing_line"` |
+#' | [nt_tournament()] | `"standings"`, `"head_to_head"` |
+#' | [nt_compare()] | `"difference"` |
+#' | [nt_sweep()] | `"seeds"` |
+#' | An agent | `"learning_curve"` if it has one, `"openings"`, `"mistake_rate"` |
+#'
+#' @param result,object A result of one of the `nt_` functions, or an agent.
+#' @param kind Which figure to draw.
+#' @param ... For `autoplot()`, passed on to `nt_plot()`. Otherwise not used.
+#' @param game The board, for an agent that plays on any.
+#' @inheritParams nt_simulate
+#' @returns A ggplot.
+#' @examplesIf nt_available()
+#' autoplot(nt_evaluate("one_step"))
+#' nt_plot("one_step", kind = "mistake_rate")
+#' @export
+nt_plot <- function(result, kind = NULL, ..., game = NULL, seed = NULL) {
+  rlang::check_dots_empty()
+  if (is.function(result)) result <- as_agent(result, substitute(result))
+  draw_figure(engine("figure", result, kind = kind, game = game, seed = as_seed(seed)))
+}
+
+#' @importFrom ggplot2 autoplot
+#' @export
+ggplot2::autoplot
+
+#' @rdname nt_plot
+#' @export
+autoplot.nt_result <- function(object, ...) nt_plot(object, ...)
+
+# The engine describes a figure as a table and a list of calls to ggplot2's functions.
+draw_figure <- function(figure) {
+  Reduce(`+`, lapply(figure$parts, build_part), ggplot2::ggplot(figure$data))
+}
+
+build_part <- function(part) {
+  if (!inherits(part, "nt_call")) {
+    return(if (rlang::is_bare_list(part)) unlist(part) else part)
+  }
+  arguments <- lapply(part$arguments, build_part)
+  if (part$name == "aes") {
+    return(ggplot2::aes(!!!rlang::syms(arguments)))
+  }
+  make <- getExportedValue("ggplot2", part$name)
+  do.call(make, in_ggplot2_terms(part$name, arguments, names(formals(make))))
+}
+
+# The few places where plotnine and ggplot2 spell an argument differently.
+in_ggplot2_terms <- function(name, arguments, known) {
+  spelled <- rlang::names2(arguments)
+  spelled <- ifelse(spelled %in% known, spelled, gsub("_", ".", spelled))
+  spelled[spelled == "ha"] <- "hjust"
+  spelled[spelled == "va"] <- "vjust"
+  if (!name %in% c("geom_point", "geom_jitter", "geom_text", "geom_label", "element_text")) {
+    spelled[spelled == "size"] <- "linewidth"
+  }
+  names(arguments) <- spelled
+  if (name %in% c("geom_text", "geom_label")) arguments$size.unit <- "pt"
+  if (name == "geom_point" && !is.null(arguments$size)) arguments$size <- 0.8 * arguments$size
+  if (name == "element_text" && !is.null(arguments$hjust)) {
+    arguments$hjust <- c(left = 0, center = 0.5, right = 1)[[arguments$hjust]]
+  }
+  if (name == "theme") {
+    # plotnine gives spacing as a share of the figure's width.
+    spacing <- startsWith(spelled, "panel.spacing")
+    arguments[spacing] <- lapply(arguments[spacing], function(x) ggplot2::unit(7.5 * x, "in"))
+  }
+  if (name == "labs") arguments[vapply(arguments, identical, logical(1), "")] <- list(NULL)
+  if (identical(arguments$labels, "percent")) {
+    arguments$labels <- function(shares) paste0(signif(100 * shares, 6), "%")
+  }
+  arguments
+}

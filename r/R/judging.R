@@ -1,0 +1,89 @@
+#' Win, draw and loss rates in both seats
+#'
+#' @param agent,opponent An agent's name, a function of the board, a model, or anything else that
+#'   [nt_agent()] takes.
+#' @param n_games Games to play in each seat. `NULL` computes the exact rates where it can, and
+#'   otherwise plays 1,000.
+#' @inheritParams nt_simulate
+#' @returns A tibble with a row for each seat. Sampled rates have 95% Wilson intervals.
+#' @examplesIf nt_available()
+#' nt_evaluate(function(board) which(board == 0)[1])
+#' @export
+nt_evaluate <- function(agent, opponent = "random", ..., game = NULL, n_games = NULL, seed = NULL,
+                        n_jobs = 1, scheduler = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "evaluate", as_agent(agent, substitute(agent)), as_agent(opponent, substitute(opponent)),
+    game = game, n_games = n_games, seed = as_seed(seed), n_jobs = n_jobs, scheduler = scheduler
+  )
+}
+
+#' Can an agent be beaten, and where does it go wrong?
+#'
+#' @param n_games Games to play in each seat, if the agent is not exact.
+#' @inheritParams nt_evaluate
+#' @returns A list of two tibbles: `summary`, with a row a seat, and `mistakes`, the most costly
+#'   first. An agent that is not exact is never called unbeatable.
+#' @examplesIf nt_available()
+#' nt_audit("combined")
+#' @export
+nt_audit <- function(agent, ..., game = NULL, n_games = NULL, seed = NULL) {
+  rlang::check_dots_empty()
+  agent <- as_agent(agent, substitute(agent))
+  engine("audit", agent, game = game, n_games = n_games, seed = as_seed(seed))
+}
+
+#' Play every pair of agents in both seats
+#'
+#' @param agents A list or character vector of agents, with or without names.
+#' @inheritParams nt_evaluate
+#' @returns A list of three tibbles: `standings`, `matches` and `timings`.
+#' @examplesIf nt_available()
+#' nt_tournament(c("random", "one_step", "perfect"))$standings
+#' @export
+nt_tournament <- function(agents, ..., game = NULL, n_games = NULL, seed = NULL, n_jobs = 1,
+                          scheduler = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "tournament", as_agents(agents, substitute(agents)),
+    game = game, n_games = n_games, seed = as_seed(seed), n_jobs = n_jobs, scheduler = scheduler
+  )
+}
+
+#' Compare two agents
+#'
+#' `nt_compare()` gives their difference against one opponent, with an interval and a p-value if it
+#' is sampled. `nt_games_needed()` counts the games that each must play to be told apart.
+#'
+#' @param agent,other The two agents. `nt_games_needed()` also takes two win rates.
+#' @param opponent The agent that both play against.
+#' @param measure `"score"`, `"win"`, `"draw"` or `"loss"`.
+#' @param power The chance that the test finds the difference.
+#' @param alpha The two-sided test's level.
+#' @inheritParams nt_evaluate
+#' @returns A tibble with a row for each seat.
+#' @examplesIf nt_available()
+#' nt_compare("one_step", "combined")
+#' nt_games_needed(0.85, 0.9)
+#' @export
+nt_compare <- function(agent, other, ..., opponent = "random", measure = "score", game = NULL,
+                       n_games = NULL, seed = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "compare", as_agent(agent, substitute(agent)), as_agent(other, substitute(other)),
+    opponent = as_agent(opponent, substitute(opponent)), measure = measure, game = game,
+    n_games = n_games, seed = as_seed(seed)
+  )
+}
+
+#' @rdname nt_compare
+#' @export
+nt_games_needed <- function(agent, other, ..., opponent = "random", measure = "score", power = 0.8,
+                            alpha = 0.05, game = NULL, n_games = NULL, seed = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "games_needed", as_agent(agent, substitute(agent)), as_agent(other, substitute(other)),
+    opponent = as_agent(opponent, substitute(opponent)), measure = measure, power = power,
+    alpha = alpha, game = game, n_games = n_games, seed = as_seed(seed)
+  )
+}

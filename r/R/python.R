@@ -1,0 +1,105 @@
+# Starting the engine when R is the host. When Python is the host, none of this runs.
+
+# What the engine needs, apart from the large libraries that are fetched on first use.
+python_packages <- c(
+  "jinja2>=3.1", "joblib>=1.4", "numba>=0.61", "numpy>=2.0", "openpyxl>=3.1", "pandas>=3.0",
+  "plotnine>=0.15", "psutil>=6", "pyarrow>=17", "rich>=13", "scikit-learn>=1.6", "scipy>=1.13",
+  "skops>=0.13", "typer>=0.16"
+)
+keras_packages <- c("keras>=3.12", "tensorflow>=2.19")
+late_packages <- list(
+  keras = keras_packages, tensorflow = keras_packages, distributed = "distributed>=2025.1"
+)
+
+.onLoad <- function(libname, pkgname) {
+  # reticulate must never be loaded inside rpy2: the process would hang at exit.
+  if (!isTRUE(getOption("noughts.python_is_host"))) {
+    reticulate::py_require(python_packages, python_version = ">=3.11")
+  }
+}
+
+start_python <- function(call) {
+  if (!is.null(the$transport)) {
+    return(invisible())
+  }
+  home <- system.file("python", package = "noughts")
+  module <- tryCatch(
+    reticulate::import_from_path("noughts.api.dispatch", path = home, convert = FALSE),
+    error = function(error) {
+      abort_noughts(
+        c("The engine did not start.", i = "Run `nt_setup()` to see what is missing."),
+        call, parent = error
+      )
+    }
+  )
+  as_bytes <- reticulate::import_builtins(convert = FALSE)$bytes
+  module$r_is_host(function(request) serve(reticulate::py_to_r(request)))
+  the$adopt <- function(object) reticulate::py_to_r(module$adopt(object))
+  dispatch <- module$dispatch
+  the$transport <- function(request) reticulate::py_to_r(dispatch(as_bytes(request)))
+}
+
+# Add a large library to the Python that reticulate manages. Tells whether it was added.
+provide <- function(module) {
+  packages <- late_packages[[module]]
+  if (is.null(packages) || !is_managed()) {
+    return(FALSE)
+  }
+  cli::cli_inform("Fetching {.pkg {packages}} for Python. The first time takes a while.")
+  reticulate::py_require(packages)
+  TRUE
+}
+
+#' Check the set-up
+#'
+#' noughts carries its engine, which runs in Python. With no Python configured, reticulate fetches
+#' one on first use. `nt_available()` tells whether the engine starts, and `nt_setup()` lists what
+#' it needs, with advice for each part that is missing.
+#'
+#' @returns `nt_available()` returns `TRUE` or `FALSE`. `nt_setup()` returns a tibble with the
+#'   columns `part`, `found`, `needed_for` and `advice`.
+#' @examplesIf nt_available()
+#' nt_setup()
+#' @export
+nt_available <- function() {
+  tryCatch(engine("ping"), error = function(error) FALSE)
+}
+
+#' @rdname nt_available
+#' @export
+nt_setup <- function() {
+  has_python <- !is.null(the$transport) ||
+    isTRUE(tryCatch(reticulate::py_available(initialize = TRUE), error = function(error) FALSE))
+  wanted <- c(python_packages, keras_packages)
+  names <- sub("[>=].*", "", wanted)
+  found <- has_python & vapply(sub("scikit-learn", "sklearn", names), has_module, logical(1))
+  managed <- has_python && is_managed()
+  pip <- paste0("Run pip install \"", wanted, "\" in that Python, or unset RETICULATE_PYTHON.")
+  parts <- tibble::tibble(
+    part = c("Python", names, "Quarto"),
+    found = unname(c(has_python, found, nzchar(Sys.which(Sys.getenv("QUARTO_PATH", "quarto"))))),
+    needed_for = c("everything", ifelse(wanted %in% keras_packages, "networks", "engine"), "reports"),
+    advice = c(
+      "Unset RETICULATE_PYTHON so that reticulate fetches one, or point it at Python 3.11+.",
+      if (managed) rep("It is fetched when first needed.", length(wanted)) else pip,
+      "Install it from quarto.org, or set QUARTO_PATH."
+    )
+  )
+  parts$advice[parts$found] <- NA
+  parts
+}
+
+is_managed <- function() {
+  !isTRUE(getOption("noughts.python_is_host")) && isTRUE(reticulate::py_config()$ephemeral)
+}
+
+# Looks for a module without importing it.
+has_module <- function(name) {
+  if (isTRUE(getOption("noughts.python_is_host"))) {
+    return(engine("has_module", name))
+  }
+  tryCatch(
+    !is.null(reticulate::import("importlib.util")$find_spec(name)),
+    error = function(error) FALSE
+  )
+}

@@ -1,0 +1,35 @@
+# How results print.
+
+#' @export
+print.nt_record <- function(x, ...) {
+  for (name in names(Filter(is.data.frame, unclass(x)))) {
+    cat(cli::rule(left = name), "\n", sep = "")
+    print(x[[name]], ...)
+  }
+  invisible(x)
+}
+
+#' @export
+print.nt_handle <- function(x, ...) {
+  cat(attr(x, "nt_title"), "\n", sep = "")
+  if (NROW(x[["metrics"]])) print(x[["metrics"]], ...)
+  invisible(x)
+}
+
+#' @export
+print.nt_game <- function(x, ...) {
+  cat(sprintf("<game %dx%d, k=%d>\n", x$rows, x$cols, x$k))
+  invisible(x)
+}
+
+# An exact table prints without the columns that only a sample needs.
+#' @export
+print.nt_table <- function(x, ...) {
+  shown <- tibble::as_tibble(unclass(x))
+  sampling <- grepl("_low$|_high$|^n_games$|^p_value$", names(shown))
+  hide <- any(sampling) && identical(unique(shown[["method"]]), "exact")
+  old <- options(pillar.sigfig = getOption("pillar.sigfig", 4))
+  on.exit(options(old))
+  print(if (hide) shown[!sampling] else shown, ...)
+  invisible(x)
+}

@@ -1,0 +1,48 @@
+# What the engine asks of R: moves, predictions, scripts and figures.
+
+serve <- function(request) {
+  request <- unserialize(request)
+  forget(request$released)
+  reply <- tryCatch(
+    list(value = to_wire(do.call(service(request$name), from_wire(request$arguments)))),
+    error = function(error) list(error = enc2utf8(conditionMessage(error))),
+    interrupt = function(signal) list(interrupted = TRUE)
+  )
+  pack(reply)
+}
+
+service <- function(name) {
+  switch(name,
+    ask = ask_function,
+    load = load_move_function,
+    can_predict = can_predict,
+    predict = predict_outcomes,
+    run = run_script,
+    draw = draw_figure,
+    save_plot = save_plot
+  )
+}
+
+save_plot <- function(plot, path, width, height, dpi) {
+  ggplot2::ggsave(path, plot, width = width, height = height, dpi = dpi, limitsize = FALSE)
+}
+
+# Python calls this once when it is the host.
+use_transport <- function(transport) {
+  the$transport <- transport
+  the$adopt <- function(object) {
+    abort_noughts("reticulate cannot be used inside Python. Pass the model in `variables`.", NULL)
+  }
+}
+
+run_script <- function(path, variables) {
+  home <- list2env(variables, guest_environment())
+  tryCatch(
+    source(path, local = home, print.eval = TRUE, encoding = "UTF-8"),
+    noughts_quit = function(quit) if (quit$status != 0) stop("it quit with status ", quit$status)
+  )
+  values <- mget(ls(home), home)
+  Map(function(value, name) {
+    if (is.atomic(value)) value else as_agent(value, as.symbol(name))
+  }, values, names(values))
+}

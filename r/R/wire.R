@@ -1,0 +1,84 @@
+# R values to and from what crosses to Python: bare vectors, tables, lists and references.
+
+engine_classes <- c("nt_handle", "python.builtin.object")
+
+to_wire <- function(value, label = NULL) {
+  if (is.null(value) || is.atomic(value)) {
+    return(plain_vector(value))
+  }
+  if (inherits(value, "nt_labelled")) {
+    return(to_wire(value[[1]], value[[2]]))
+  }
+  if (inherits(value, engine_classes)) {
+    held <- inherits(value, "nt_handle")
+    return(reference("nt_handle", if (held) attr(value, "nt_id") else the$adopt(value)))
+  }
+  if (is.data.frame(value)) {
+    return(plain_table(value))
+  }
+  if (rlang::is_bare_list(value) || inherits(value, c("nt_game", "nt_record", "nt_roster"))) {
+    kept <- attributes(value)[intersect(names(attributes(value)), c("names", "class"))]
+    return(`attributes<-`(lapply(unclass(value), to_wire), kept))
+  }
+  lend(value, label)
+}
+
+plain_vector <- function(value) {
+  if (is.null(value)) {
+    return(NULL)
+  }
+  kept <- attributes(value)[intersect(names(attributes(value)), c("names", "dim", "dimnames"))]
+  if (!is.null(kept$dimnames)) kept$dimnames <- lapply(unname(kept$dimnames), plain_vector)
+  if (!is.numeric(value) && !is.logical(value)) value <- enc2utf8(as.character(value))
+  if (!is.null(kept$names)) kept$names <- enc2utf8(kept$names)
+  `attributes<-`(value, kept)
+}
+
+plain_table <- function(table) {
+  columns <- lapply(table, function(column) {
+    flat <- is.atomic(column) && length(column) == nrow(table)
+    as.vector(plain_vector(if (flat) column else rep("(nested)", nrow(table))))
+  })
+  structure(
+    columns,
+    names = enc2utf8(names(table)), class = "data.frame", nt_game = attr(table, "nt_game")
+  )
+}
+
+# Python gets a reference to anything else: a function, a model or a plot.
+lend <- function(value, label) {
+  the$count <- the$count + 1
+  id <- sprintf("%.0f", the$count)
+  assign(id, value, the$objects)
+  if (is.function(value)) {
+    reference("nt_function", id, label %||% "function")
+  } else {
+    reference("nt_object", id, label %||% class(value)[[1]])
+  }
+}
+
+reference <- function(class, id, name = "") structure(list(id, enc2utf8(name)), class = class)
+
+from_wire <- function(value) {
+  if (!is.list(value) || is.data.frame(value)) {
+    return(value)
+  }
+  if (inherits(value, c("nt_function", "nt_object"))) {
+    return(get(value[[1]], the$objects))
+  }
+  value[] <- lapply(value, from_wire)
+  if (inherits(value, "nt_handle")) {
+    attr(value, "nt_keeper") <- keeper(attr(value, "nt_id"))
+  }
+  value
+}
+
+# Tells Python to let go of an object once R has.
+keeper <- function(id) {
+  holder <- new.env(parent = emptyenv())
+  holder$id <- id
+  reg.finalizer(holder, release)
+  holder
+}
+
+release <- function(holder) the$released <- c(the$released, holder$id)

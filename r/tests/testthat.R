@@ -1,0 +1,4 @@
+library(testthat)
+library(noughts)
+
+test_check("noughts")
