@@ -1,0 +1,64 @@
+# Everything runs in .env/, which the first command builds. It needs only Python, make and git.
+
+ENV := $(CURDIR)/.env
+MAMBA := $(shell command -v micromamba 2>/dev/null || echo "$(CURDIR)/.tools/env/bin/micromamba")
+RUN := "$(MAMBA)" run --prefix "$(ENV)"
+READY := .env/.ready
+
+export RETICULATE_PYTHON := $(ENV)/bin/python
+export PYTHONNOUSERSITE := 1
+export R_LIBS_USER := $(ENV)/lib/R/library
+
+.PHONY: report replication test test-python test-r lint bench data docs shell r-package mamba clean
+
+report: r-package
+	$(RUN) python scripts/make_report.py
+	$(RUN) Rscript -e 'cat("Wrote", noughts::nt_report_workflow("reports/_output/workflow.html"), "\n")'
+
+replication: $(READY)
+	$(RUN) python scripts/make_replication.py
+
+test: test-python test-r
+
+test-python: r-package
+	$(RUN) pytest --numprocesses 2 --dist loadfile
+
+test-r: $(READY)
+	$(RUN) Rscript scripts/check_r_package.R
+
+lint: r-package
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+	$(RUN) Rscript scripts/lint.R
+
+bench: $(READY)
+	$(RUN) uv pip install --quiet --python "$(ENV)/bin/python" --editable ".[bench]"
+	$(RUN) python tests/benchmarks/peers.py
+
+data: $(READY)
+	$(RUN) python scripts/make_data.py
+
+docs: $(READY)
+	$(RUN) Rscript -e 'roxygen2::roxygenise("r", load_code = "source")'
+
+shell: r-package
+	$(RUN) "$${SHELL:-sh}"
+
+r-package: $(READY)
+	$(RUN) R CMD INSTALL --no-test-load r > .env/r-install.log 2>&1 || { cat .env/r-install.log; exit 1; }
+
+.env/.conda: environment.yml | mamba
+	"$(MAMBA)" $(if $(wildcard .env/conda-meta),install,create) --yes --quiet --prefix "$(ENV)" --file environment.yml
+	touch $@
+
+$(READY): .env/.conda pyproject.toml
+	$(RUN) uv pip install --quiet --python "$(ENV)/bin/python" --editable ".[r,report,dask,gym,dev]"
+	touch $@
+
+mamba:
+	@test -x "$(MAMBA)" || "$$(command -v python3 || command -v python)" scripts/get_micromamba.py .tools
+
+clean:
+	rm -rf .env .tools reports/_output
