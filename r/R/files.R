@@ -2,7 +2,7 @@
 #'
 #' `nt_read_games()` replays every game to check it and to find its winner. `nt_read_positions()`
 #' checks that every board can arise in play. An illegal or ambiguous file is refused with its line
-#' and cause. A warning says how numbers were understood, and which rows were skipped or mislabelled.
+#' and cause. A warning says how numbers were read, and which rows were skipped or mislabelled.
 #'
 #' @param source A CSV, TSV, text, ARFF, xlsx, JSON, Parquet or `.noughts` file, or a data frame.
 #' @param game The board, from [nt_game()], if the source does not tell it and it is not 3x3.
