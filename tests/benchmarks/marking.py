@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from noughts.api.marking import mark
+from noughts import mark
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "class"
 PLAIN_MINIMAX = """

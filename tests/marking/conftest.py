@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from noughts.api.marking import check, mark
+from noughts import check, mark
 
 
 @pytest.fixture

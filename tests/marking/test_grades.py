@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import noughts as nt
+from noughts import check, mark
 from noughts.agents.callers import PythonCaller
-from noughts.api.marking import check, mark
 from noughts.marking.child import arity
 from noughts.marking.grades import UNSOUND_SHARE
 from noughts.marking.settings import WEIGHTS

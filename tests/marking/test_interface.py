@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import noughts as nt
-from noughts.api.marking import check, mark
+from noughts import check, mark
 
 
 @pytest.mark.parametrize(

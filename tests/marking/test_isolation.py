@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from noughts.api.marking import mark
+from noughts import mark
 
 FIRST_FREE = "def move(board):\n    return board.tolist().index(0)\n"
 # Starts a helper in its own process group, and a daemon that has left both group and parent.
@@ -99,6 +99,16 @@ def test_hanging_on_one_board_costs_only_that_board(write):
     assert set(grades["method"]) == {"exact"}
     assert marks.seats["failed_boards"].tolist() == [0, 1, 0, 1]
     assert marks.seats["win"][1] == marks.seats["win"][3]
+
+
+def test_a_crash_shows_the_submissions_own_line(checked):
+    source = "import os, resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\nos.abort()"
+
+    row, text = checked("aborts.py", source)
+
+    assert row["status"] == "crash on loading"
+    assert 'File "aborts.py", line 3' in text
+    assert "child.py" not in text
 
 
 def test_memory_is_limited(checked):

@@ -94,7 +94,11 @@ def _headline(findings: Findings) -> str:
 
 def _faults(findings: Findings, game: Game) -> list[dict[str, object]]:
     """Show one board for each different fault."""
-    kinds = [(fault.kind, fault.trace.rpartition("\n")[0]) for _, fault in findings.faults]
+    # Errors differ by where they were raised: a trace's last line may quote the board.
+    kinds = [
+        (fault.kind, fault.trace.rpartition("\n")[0] if fault.kind == "error" else "")
+        for _, fault in findings.faults
+    ]
     shown = []
     for kind, count in list(Counter(kinds).items())[:FAULTS_SHOWN]:
         board, fault = findings.faults[kinds.index(kind)]

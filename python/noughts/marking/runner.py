@@ -7,6 +7,7 @@ each question. `error` and `trace` report a failure. The child never sees a mark
 
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -32,6 +33,8 @@ LANGUAGES = {".py": "Python", ".r": "R"}
 START_SECONDS = 60
 QUESTIONS_SENT = 64
 FATAL = ("timeout", "out of memory", "crash")
+# The lines of Python's crash report that say nothing about the submission.
+_NOT_THEIRS = re.compile(r'^(Current thread|Extension modules|  File ".*/child.py").*\n?', re.M)
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ class Runner:
 
     def _tidy(self, text: str) -> str:
         text = text.replace(f"{self.home}/", "").replace(f"./{self.file.name}", self.file.name)
-        return text.strip("\n")
+        return _NOT_THEIRS.sub("", text).strip("\n")
 
 
 @contextmanager
