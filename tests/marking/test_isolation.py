@@ -140,7 +140,8 @@ def test_submissions_cannot_shadow_each_others_imports(write):
 
 
 @pytest.mark.r
-def test_r_may_clear_its_workspace_close_connections_and_use_windows_text(write):
+def test_r_may_clear_its_workspace_close_connections_and_use_windows_text(write, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
     file = write("tidy.R", "")
     file.write_bytes(
         b"# caf\xe9\r\nrm(list = ls(globalenv()), envir = globalenv())\r\n"

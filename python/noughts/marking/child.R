@@ -6,6 +6,10 @@ local(envir = new.env(parent = baseenv()), {
   caller <- new.env(parent = baseenv())
   sys.source(arguments[[1]], caller)
   options(keep.source = TRUE)
+  # In another locale, R stops reading a file at its first accented letter.
+  for (locale in c("C.UTF-8", "en_US.UTF-8")) {
+    if (!l10n_info()[["UTF-8"]]) suppressWarnings(Sys.setlocale("LC_CTYPE", locale))
+  }
   most_items <- 400
   most_calls <- 60
 
