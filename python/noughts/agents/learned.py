@@ -40,6 +40,11 @@ class Learned(Agent):
         return twin
 
 
+def metrics_of(agent: Learned) -> list[dict[Any, Any]]:
+    """List the rows of an agent's metrics: the training rows', then any test rows'."""
+    return [] if agent.metrics is None else agent.metrics.to_dict("records")
+
+
 class LearnedChooser(Chooser, Learned):
     """A chooser whose evaluator was trained for play."""
 

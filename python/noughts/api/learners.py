@@ -138,6 +138,7 @@ def train_imitation(
     agents, game = roster(imitation.TEACHERS if teachers is None else teachers, game)
     if not agents:
         raise NoughtsError("There is nobody to imitate. Give at least one teacher.")
+    imitation.refuse_if_endless(game, plan, len(agents))
     turns = imitation.lessons(agents, game, plan.positions, seed)
     return imitation.train(game, turns, plan, seed, teachers=[one.name for one in agents])
 

@@ -1,4 +1,4 @@
-"""Classifiers that copy the winners of recorded games, with one model for rows and one for columns."""
+"""Classifiers that copy the winners of recorded games, with models for rows and for columns."""
 
 import itertools
 from collections.abc import Mapping, Sequence

@@ -43,7 +43,7 @@ def finished(game: Game) -> pd.DataFrame:
 
 
 def scores(game: Game) -> pd.DataFrame:
-    """List every position after a move, with its score for the last mover, and its mirror in marks."""
+    """List every position after a move, scored for the last mover, and again with marks swapped."""
     boards, points = scored_boards(game)
     o_moved = movers(boards) == X
     marks = score_features(np.concatenate([boards, swapped(boards)]))
@@ -94,7 +94,7 @@ def score_columns(game: Game) -> list[str]:
 
 def _board_table(boards: Array, game: Game) -> pd.DataFrame:
     table = pd.DataFrame(boards, columns=cell_columns(game.cells))
-    table.insert(0, "board", pd.array(board_texts(boards, game.cols), dtype="str"))
+    table.insert(0, "board", pd.Series(board_texts(boards, game.cols), dtype="str"))
     table["ply"] = np.count_nonzero(boards, axis=1)
     table["symmetry_class"] = 1 + pd.factorize(distinct(canonical(boards, game))[1])[0]
     table.attrs["game"] = [game.rows, game.cols, game.k]

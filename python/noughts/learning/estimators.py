@@ -14,6 +14,8 @@ from noughts.base.seeds import borrowed_generators, child_seed
 
 Estimator = Any  # scikit-learn ships no type information
 
+INTERRUPTED = "Training interrupted by user"
+
 
 class Stock(NamedTuple):
     """A class in scikit-learn, such as `tree.DecisionTreeClassifier`, and its arguments."""
@@ -49,7 +51,7 @@ def fitted(template: Estimator, features: Array, labels: Array, seed: int, **mor
     """Fit a copy. A `random_state` that was left open is taken from the seed."""
     from sklearn.base import clone
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     model = clone(template, safe=False)
     for key, value in _parameters(model).items():
@@ -59,8 +61,14 @@ def fitted(template: Estimator, features: Array, labels: Array, seed: int, **mor
     with borrowed_generators(seed), threadpool_limits(1, "blas"), warnings.catch_warnings():
         # A number of iterations is a budget here. The metrics tell how far it got.
         warnings.simplefilter("ignore", ConvergenceWarning)
+        # Its neural networks swallow Ctrl-C with this warning, and return half trained.
+        warnings.filterwarnings("error", INTERRUPTED)
         try:
             model.fit(features, labels, **more)
+        except UserWarning as warning:
+            if str(warning).startswith(INTERRUPTED):
+                raise KeyboardInterrupt from None
+            raise
         except (ValueError, TypeError) as error:
             raise NoughtsError(
                 f"{type(model).__name__} could not be fitted ({described(error)}). "

@@ -54,7 +54,7 @@ class PolicyNetwork(Learned):
     def __init__(self, model: Model, game: Game) -> None:
         if (width := output_width(model, game)) != game.cells:
             raise NoughtsError(
-                f"The model has {width} outputs. A policy for {game} needs {game.cells}, one a cell."
+                f"The model has {width} outputs. A policy for {game} needs one a cell."
             )
         self.model, self.game, self.name = model, game, "policy_network"
 
@@ -68,9 +68,15 @@ class PolicyNetwork(Learned):
         return weights_stamp(self.model)
 
 
+def refuse_if_endless(game: Game, plan: ImitationPlan, teachers: int) -> None:
+    """Refuse a plan before any teacher is asked, supposing that no board comes twice."""
+    refuse_too_many(plan.positions * teachers, game)
+    boards = min(plan.positions * teachers, 3**game.cells)
+    refuse_too_large(boards, (2 * game.cells, *plan.hidden, game.cells), plan.epochs)
+
+
 def lessons(teachers: Sequence[Agent], game: Game, count: int, seed: int) -> tuple[Array, Array]:
     """Ask each teacher for a move on `count` boards from random games. Gives boards and cells."""
-    refuse_too_many(count * len(teachers), game)
     boards, cells = [], []
     with progress("Asking the teachers", count * len(teachers)) as advance:
         for teacher in teachers:

@@ -1,13 +1,13 @@
 """Models of the minimax score. They are taught by the solver, and tested on what it held back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
 from noughts.agents.base import best_of
-from noughts.agents.learned import Learned
+from noughts.agents.learned import Learned, metrics_of
 from noughts.base.checks import real
 from noughts.base.compiled import Array
 from noughts.base.progress import progress
@@ -80,7 +80,8 @@ def train(
     name, template = estimator_for(model, SCORE_MODELS, changes, needs="predict")
     boards, points = score_rows(game)
     aside = held_out(boards, np.arange(len(boards)), game, by="symmetry", share=share, rng=rng)
-    features = score_features(boards)
+    # Single precision halves the slowest model's time; the linear ones need every digit.
+    features = score_features(boards).astype(np.float32 if name == "mlp_regressor" else np.float64)
     with progress(f"Training {name}", 1):
         made = fitted(template, features[~aside], points[~aside], seed)
     predicted = finite(np.ravel(made.predict(features)))
@@ -93,6 +94,16 @@ def train(
     settings = {"seed": seed, "model": name, "test": share} | plain(changes)
     agent = ScoreModel(game, made).renamed(f"score_{name}")
     return agent.recorded(settings, metrics=pd.DataFrame(metrics))
+
+
+def fit_by_leaves(game: Game, leaves: Iterable[int], test: float, seed: int) -> pd.DataFrame:
+    """Score both kinds of tree at each limit on its leaves: model, leaves, data and the metrics."""
+    return pd.DataFrame(
+        {"model": model, "leaves": most, **row}
+        for most in leaves
+        for model in ("tree_regressor", "tree_classifier")
+        for row in metrics_of(train(model, game, test, {"max_leaf_nodes": most}, seed))
+    )
 
 
 def _fit(predicted: Array, points: Array) -> dict[str, float]:

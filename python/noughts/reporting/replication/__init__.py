@@ -1,0 +1,1 @@
+"""The replication report: each article's claims, beside what we measure."""

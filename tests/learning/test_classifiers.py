@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import LinearSVC
+
+import noughts as nt
+from noughts.api.learners import FROM_GAMES, LEARNERS
+from noughts.learning.classifiers import CLASSIFIERS
+
+FEWER_TREES = dict.fromkeys(("random_forest", "gradient_boosting", "ada_boost"), 10)
+
+
+@pytest.fixture(scope="module")
+def taught():
+    """Games with something to copy: in either seat, the winner is mostly the rules."""
+    rules = nt.agent("combined", mistake_rate=0.3)
+    return nt.simulate(600, x=rules, o=rules, seed=1)
+
+
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_each_classifier_learns_and_repeats(name, taught, score, check_ordinary, unfinished):
+    options = {"n_estimators": FEWER_TREES[name]} if name in FEWER_TREES else {}
+    agent, again = (LEARNERS[name](games=taught, game=None, seed=1, **options) for _ in range(2))
+
+    assert name in FROM_GAMES
+    assert score(agent) > 0.6
+    np.testing.assert_array_equal(agent.policy(unfinished[::9]), again.policy(unfinished[::9]))
+    check_ordinary(agent)
+
+
+def test_a_tree_learns_even_from_random_games(score):
+    assert score(nt.train_classifier("decision_tree", seed=1)) > 0.6
+
+
+def test_it_plays_the_free_cell_with_the_highest_product():
+    game = nt.Game(3, 4, 3)
+    agent = nt.train_classifier("logistic", n_games=200, game=game, seed=1)
+    board = game.board(".X../..O./X...")
+    rows, cols = (model.predict_proba(nt.encode(board, game=game))[0] for model in agent.models[2:])
+
+    assert agent.policy(board).argmax() == (np.outer(rows, cols).ravel() * (board == 0)).argmax()
+
+
+@pytest.mark.parametrize("name", ["decision_tree", "logistic", "gradient_boosting"])
+def test_rows_and_columns_that_it_never_saw_map_through_its_classes(name, tmp_path):
+    (tmp_path / "games.csv").write_text("moves\nc1 a1 c2 a2 c3\na1 a3 b1 b3 a2 c3\n")
+    agent = nt.train_classifier(name, nt.read_games(tmp_path / "games.csv"), seed=1)
+
+    assert agent.policy(".../.../...")[2] == 1
+    assert agent.policy("X../.../...")[6] == 1
+    # O only ever saw the bottom row. Once that is full, the free cells are all alike.
+    assert agent.policy("XX./.../XOO").tolist() == [0, 0, *[0.25] * 4, 0, 0, 0]
+
+
+def test_any_estimator_with_probabilities_will_do_and_is_left_unfitted(taught, score):
+    mine = KNeighborsClassifier()
+    agent = nt.train_classifier(mine, taught, n_neighbors=15, seed=1)
+
+    assert score(agent) > 0.6
+    assert (agent.name, agent.models[0].n_neighbors) == ("KNeighborsClassifier", 15)
+    assert mine.n_neighbors == 5
+    assert not hasattr(mine, "classes_")
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "message"),
+    [
+        ("decision_trees", {}, "Did you mean 'decision_tree'"),
+        (LinearSVC(), {}, "predict_proba"),
+        (MultinomialNB, {}, "Give an instance"),
+        ("decision_tree", {"depth": 3}, "Did you mean 'max_depth'"),
+        ("decision_tree", {"max_depth": -3}, "could not be fitted"),
+        ("logistic", {"games": nt.simulate(50, x="perfect", seed=1)}, "O won none"),
+        ("logistic", {"games": nt.simulate(5).positions()}, "needs their moves"),
+        ("logistic", {"games": nt.simulate(5), "n_games": 5}, "not both"),
+        ("logistic", {"games": nt.simulate(5), "game": nt.Game(4, 4, 3)}, "played on 3x3"),
+        ("logistic", {"n_games": 10**10}, "too much memory"),
+        ("svc", {"game": nt.Game(5, 5, 4), "n_games": 8000}, "too long"),
+    ],
+)
+def test_bad_requests_are_refused(model, options, message):
+    with pytest.raises(nt.NoughtsError, match=message):
+        nt.train_classifier(model, seed=1, **options)
