@@ -42,6 +42,7 @@ data: $(READY)
 
 docs: $(READY)
 	$(RUN) Rscript -e 'roxygen2::roxygenise("r", load_code = "source")'
+	$(RUN) python scripts/make_readme_figure.py
 
 shell: r-package
 	$(RUN) "$${SHELL:-sh}"

@@ -24,9 +24,22 @@ guest_environment <- function() {
   new.env(parent = list2env(list(quit = refuse, q = refuse), parent = globalenv()))
 }
 
+# Parse a file in UTF-8 or Windows-1252, in any locale. source() would stop silently at the first
+# letter that it cannot convert.
+parse_file <- function(path) {
+  lines <- readLines(path, warn = FALSE)
+  lines <- iconv(lines, if (all(validUTF8(lines))) "UTF-8" else "CP1252", "UTF-8", sub = "?")
+  lines <- sub("^\ufeff", "", lines)
+  origin <- if (getOption("keep.source")) srcfilecopy(path, lines) else path
+  parse(text = lines, srcfile = origin, encoding = "UTF-8")
+}
+
 load_move_function <- function(path) {
   home <- guest_environment()
-  with_borrowed_generator(0, source(path, local = home, chdir = TRUE, encoding = "UTF-8"))
+  code <- parse_file(path)
+  before <- setwd(dirname(path)) # so that it finds the files beside it
+  on.exit(setwd(before))
+  with_borrowed_generator(0, eval(code, home))
   move <- get0("move", home, inherits = FALSE)
   if (!is.function(move)) {
     stop("it must define move(board) or move(board, player).", call. = FALSE)

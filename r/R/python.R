@@ -37,6 +37,7 @@ start_python <- function(call) {
   the$adopt <- function(object) reticulate::py_to_r(module$adopt(object))
   dispatch <- module$dispatch
   the$transport <- function(request) reticulate::py_to_r(dispatch(as_bytes(request)))
+  reg.finalizer(the, function(env) try(engine("stop_idle_workers"), silent = TRUE), onexit = TRUE)
 }
 
 # Add a large library to the Python that reticulate manages. Tells whether it was added.

@@ -38,7 +38,7 @@ use_transport <- function(transport) {
 run_script <- function(path, variables) {
   home <- list2env(variables, guest_environment())
   tryCatch(
-    source(path, local = home, print.eval = TRUE, encoding = "UTF-8"),
+    source(exprs = parse_file(path), local = home, echo = FALSE, print.eval = TRUE),
     noughts_quit = function(quit) if (quit$status != 0) stop("it quit with status ", quit$status)
   )
   values <- mget(ls(home), home)

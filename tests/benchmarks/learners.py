@@ -29,7 +29,7 @@ def timed(train: Callable[..., nt.Agent], **options: object) -> nt.Agent:
 def judged(agent: nt.Agent, least: tuple[float, float]) -> bool:
     wins, safe = nt.evaluate(agent)["win"], bool(nt.audit(agent).summary["unbeatable"].all())
     print(f"; wins {wins[0]:.2%} as X, {wins[1]:.2%} as O; unbeatable: {safe}", flush=True)
-    return safe and bool((wins >= least).all())
+    return safe and bool((wins.to_numpy() >= least).all())
 
 
 def self_play(seed: int) -> bool:

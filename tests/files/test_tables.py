@@ -48,7 +48,7 @@ def test_saved_files_and_frames_read_back_on_any_board(tmp_path, game):
     nt.save(games, tmp_path / "games.noughts")
 
     assert_same(read_games(tmp_path / "games.noughts"), games)
-    assert_same(read_games(games.to_frame(), game=game), games)
+    assert_same(read_games(games.to_frame()), games)
     assert_same(read_games(games.positions()), dataclasses.replace(games, x="X", o="O"))
     pd.testing.assert_frame_equal(read_positions(games.positions()), games.positions())
 

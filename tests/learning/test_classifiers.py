@@ -7,15 +7,23 @@ from sklearn.svm import LinearSVC
 import noughts as nt
 from noughts.api.learners import FROM_GAMES, LEARNERS
 from noughts.learning.classifiers import CLASSIFIERS
+from noughts.learning.turns import turns_of
 
 FEWER_TREES = dict.fromkeys(("random_forest", "gradient_boosting", "ada_boost"), 10)
+RULES = nt.agent("combined", mistake_rate=0.3)
 
 
 @pytest.fixture(scope="module")
 def taught():
     """Games with something to copy: in either seat, the winner is mostly the rules."""
-    rules = nt.agent("combined", mistake_rate=0.3)
-    return nt.simulate(600, x=rules, o=rules, seed=1)
+    return nt.simulate(600, x=RULES, o=RULES, seed=1)
+
+
+def agreement(agent):
+    """How often it names the winner's move, in games that it has not seen."""
+    boards, cells, winners = turns_of(nt.simulate(300, x=RULES, o=RULES, seed=2))
+    chances = agent.policy(boards)[np.arange(len(boards)), cells]
+    return chances[nt.Game().mover(boards) == winners].mean()
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
@@ -24,7 +32,8 @@ def test_each_classifier_learns_and_repeats(name, taught, score, check_ordinary,
     agent, again = (LEARNERS[name](games=taught, game=None, seed=1, **options) for _ in range(2))
 
     assert name in FROM_GAMES
-    assert score(agent) > 0.6
+    assert score(agent) > score("random")
+    assert agreement(agent) > 1.5 * agreement(nt.agent("random"))
     np.testing.assert_array_equal(agent.policy(unfinished[::9]), again.policy(unfinished[::9]))
     check_ordinary(agent)
 

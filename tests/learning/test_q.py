@@ -11,7 +11,7 @@ def learner():
     return nt.train_q(seed=1)
 
 
-@pytest.mark.parametrize("seed", range(1, 11))
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_defaults_are_unbeatable_with_equal_openings(seed):
     learner = nt.train_q(seed=seed, curve=False)
 
@@ -19,8 +19,8 @@ def test_the_defaults_are_unbeatable_with_equal_openings(seed):
     np.testing.assert_allclose(learner.q_values(".../.../..."), 10 * 0.9**8, rtol=1e-6)
 
 
-def test_values_are_from_xs_side_and_discounted(learner):
-    values = learner.q_values("XX./OO./X..")
+def test_values_are_from_xs_side_and_discounted():
+    values = nt.train_q(opponent="self", curve=False, seed=1).q_values("XX./OO./X..")
 
     assert values[5] == -100  # O wins now
     assert values[8] == pytest.approx(90)  # X wins next

@@ -5,8 +5,6 @@ import pytest
 
 import noughts as nt
 from noughts import check, mark
-from noughts.agents.callers import PythonCaller
-from noughts.marking.child import arity
 from noughts.marking.grades import UNSOUND_SHARE
 from noughts.marking.settings import WEIGHTS
 
@@ -124,17 +122,3 @@ def test_other_slips_are_explained(checked, source, advice):
 
     assert row["status"] != "ok"
     assert advice in text
-
-
-@pytest.mark.parametrize(
-    "move",
-    [
-        lambda board: 0,
-        lambda board, side: 0,
-        lambda board, player=1: 0,
-        lambda board, depth=9: 0,
-        lambda *arguments: 0,
-    ],
-)
-def test_a_submission_is_called_as_an_agent_would_be(move):
-    assert arity(move) == PythonCaller(move, "move").arity

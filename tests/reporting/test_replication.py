@@ -56,7 +56,7 @@ def test_the_column_fault_exchanges_the_marks_in_just_some_cells(bundled):
 def test_verdicts_and_spreads():
     assert [verdict(checks) for checks in ([1, 1], [1, 0], [0, 0])] == [HOLDS, PARTLY, FAILS]
     assert tally([True, False, True]) == "2 of 3 seeds"
-    assert spread([0.4, 0.4, 0.7]) == "50.0% (40.0% to 70.0%)"
+    assert spread([0.4, 0.4, 0.7]).replace("\u2060", "") == "50.0% (40.0–70.0%)"
     assert spread([2, 2], ".1f") == "2.0"
 
 

@@ -38,7 +38,8 @@ def read_answer(answer: object, board: Array, game: Game, name: str, language: s
         if isinstance(answer, Failure):
             raise BadAnswerError(f"{name} failed on {text} with {error}") from answer.cause
         said = _in_words(answer, language)
-        raise BadAnswerError(f"{name} returned {said} on {text} {error}") from None
+        stop = "" if text.endswith(".") else "."  # an empty last cell already looks like one
+        raise BadAnswerError(f"{name} returned {said} on {text}{stop} {error}") from None
     return policy
 
 

@@ -1,6 +1,5 @@
 """Calling a user's move function, whatever language it is in."""
 
-import inspect
 import sys
 import types
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from noughts.agents.answers import Failure
+from noughts.agents.signatures import arity
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
 from noughts.base.seeds import borrowed_generators
@@ -35,7 +35,10 @@ class PythonCaller:
 
     def __init__(self, function: Callable[..., object], name: str) -> None:
         self.function = function
-        self.arity = _arity(function, name)
+        try:
+            self.arity = arity(function, name)
+        except TypeError as error:
+            raise NoughtsError(str(error)) from None
 
     def __call__(self, boards: Array, seed: int) -> tuple[list[object], bool]:
         answers: list[object] = []
@@ -49,23 +52,6 @@ class PythonCaller:
                     answers.append(Failure(described(error), error))
                     break
             return answers, used()
-
-
-def _arity(function: Callable[..., object], name: str) -> int:
-    """A second parameter gets the player, unless it has a default and another purpose."""
-    try:
-        signature = inspect.signature(function)
-    except ValueError:
-        return 1
-    second = list(signature.parameters.values())[1:2]
-    wants_player = any(one.name in ("player", "mark", "me", "turn") for one in second)
-    for count in (2, 1) if wants_player else (1, 2):
-        try:
-            signature.bind(*range(count))
-        except TypeError:
-            continue
-        return count
-    raise NoughtsError(f"{name} takes {signature}. An agent takes (board) or (board, player).")
 
 
 def load_move_function(path: Path) -> Callable[..., object]:

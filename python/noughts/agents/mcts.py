@@ -67,11 +67,14 @@ def _visits(
     bonus: Array,
     stop: Array,
 ) -> Array:
-    """Search each board and count the visits to its moves, (n, cells)."""
+    """Search each board and rate its moves by their visits, (n, cells).
+
+    A large board gives each move few visits, so the mean breaks ties and a win at once comes first.
+    """
     lanes, shifts, n_masks = rules
     nodes, estimates = tree
     cells = boards.shape[1]
-    visits = np.zeros(boards.shape, np.int32)
+    visits = np.zeros(boards.shape)
     start_masks, masks = np.zeros(n_masks, np.uint64), np.zeros(n_masks, np.uint64)
     start_order, order = np.zeros(cells, np.int16), np.zeros(cells, np.int16)
     path = np.zeros(cells + 1, np.uint32)
@@ -108,7 +111,8 @@ def _visits(
                     winner, _ = play_out(masks, lanes, shifts, order, ply, mix(~state))
             _back_up(nodes, estimates, bonus, path, (root, ply), winner)
         for child in range(nodes[0, _FIRST], nodes[0, _FIRST] + nodes[0, _TRIED]):
-            visits[row, nodes[child, _CELL]] = nodes[child, _VISITS]
+            rating = nodes[child, _VISITS] + estimates[0, child] / 2
+            visits[row, nodes[child, _CELL]] = np.inf if nodes[child, _WINNER] > DRAW else rating
     return visits
 
 

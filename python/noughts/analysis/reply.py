@@ -38,7 +38,8 @@ def worst_loss(table: Table) -> float:
 
 def worst_score(table: Table) -> float:
     """Give the lowest expected score that any opponent can force."""
-    return 1 - _solve(table, 0.5, _NONE, np.zeros(0))
+    # Rounded so that a forced draw is one half to the last bit, and equal agents tie.
+    return round(1 - _solve(table, 0.5, _NONE, np.zeros(0)), 14)
 
 
 def _solve(table: Table, draw: float, values: Array, reply: Array) -> float:

@@ -13,7 +13,7 @@ from noughts.game.lines import DRAW, O, X, movers, other, winning_moves
 from noughts.game.notation import board_texts, move_texts
 from noughts.game.positions import POWERS
 from noughts.game.rules import Game, graph_of, lines_of, solvable
-from noughts.simulation.games import Games, lengths
+from noughts.simulation.games import Games, lengths, with_game
 
 CHUNK_MOVES = 1 << 20
 TEXTS = ("move", "board", "better", "cause")
@@ -56,7 +56,7 @@ def review_games(games: Games) -> Review:
     table["loser"] = table["o"].where(games.winners == X, table["x"]).where(games.winners != DRAW)
     table = table.join(pd.concat(blamed, ignore_index=True))
     table["method"] = "exact" if exact else "last_move"
-    table.attrs["game"] = [games.game.rows, games.game.cols, games.game.k]
+    with_game(table, games.game)
     counts = np.hstack(mistakes).ravel() if exact else None
     return Review(_players(table, counts), table, games.game)
 

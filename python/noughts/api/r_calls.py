@@ -17,6 +17,7 @@ from noughts.api.reading import read_games
 from noughts.api.reports import workflow_report
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import generator, resolve_seed
+from noughts.base.workers import stop_idle_workers
 from noughts.bridges.r.from_r import Roster
 from noughts.game.lines import PLAYING
 from noughts.game.notation import cell_columns
@@ -24,7 +25,7 @@ from noughts.game.rules import Game, cell_index
 from noughts.learning.encoding import feature_names
 from noughts.learning.evaluator import Evaluator
 from noughts.learning.networks import load_keras
-from noughts.simulation.games import Games
+from noughts.simulation.games import Games, with_game
 from noughts.simulation.sitting import Sitting
 
 GAME_COLUMNS = ["game", "x", "o", "moves", "winner"]
@@ -68,8 +69,7 @@ def _predict(evaluator: Evaluator, boards: object) -> pd.DataFrame:
 def _positions(source: object) -> pd.DataFrame:
     if isinstance(source, Game):
         table = pd.DataFrame(source.positions(), columns=cell_columns(source.cells))
-        table.attrs["game"] = [source.rows, source.cols, source.k]
-        return table.assign(winner=_winner(table))
+        return with_game(table, source).assign(winner=_winner(table, game=source))
     if not isinstance(source, Games | pd.DataFrame):
         raise NoughtsError(f"Expected games or a board from nt_game(), not {shown(source)}.")
     return read_games(source).positions()
@@ -81,6 +81,7 @@ def _respond(table: Sitting, line: str | None) -> dict[str, object]:
 
 
 CALLS: dict[str, Callable[..., object]] = {
+    "stop_idle_workers": stop_idle_workers,
     "ping": lambda: True,
     "has_module": lambda name: importlib.util.find_spec(name) is not None,
     "need_keras": lambda: load_keras().__version__,

@@ -56,6 +56,13 @@ class Workers:
 HERE = Workers()
 
 
+def stop_idle_workers() -> None:
+    """End the processes that joblib keeps for reuse. Python does this at exit, but R does not."""
+    reusable = sys.modules.get("joblib.externals.loky.reusable_executor")
+    if (executor := getattr(reusable, "_executor", None)) is not None:
+        executor.terminate(kill_workers=True)
+
+
 def _on_cores(
     n_jobs: int,
     function: Callable[[Task], Result],

@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and errors as one line."""
 
+import io
 import os
 import sys
 import warnings
@@ -50,6 +51,8 @@ def _root(
 def main() -> None:
     """Run a command. Bad input prints one line and exits with 2."""
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # as in the files that we write
     try:
         app(prog_name="noughts")
     except NoughtsError as error:

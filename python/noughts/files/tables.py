@@ -41,7 +41,6 @@ def game_tables(chunks: Iterable[Games]) -> Iterator[pd.DataFrame]:
     for games in chunks:
         table = games.to_frame()
         table["game"] += done
-        table.attrs["game"] = [games.game.rows, games.game.cols, games.game.k]
         done += len(games)
         yield table
 

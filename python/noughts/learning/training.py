@@ -55,6 +55,7 @@ def train(examples: Examples, recipe: Recipe, seed: int, start: Model | None = N
     )
     # Compiled again with Keras's own parts only, so that it loads anywhere without noughts.
     model.compile(recipe.optimizer, LOSS, metrics=["accuracy"], jit_compile=False)
+    model.optimizer.build(model.trainable_variables)
     evaluator = Evaluator(model, game, history)
     return dataclasses.replace(evaluator, metrics=forecast_metrics(evaluator, test))
 

@@ -6,7 +6,7 @@ local(envir = new.env(parent = baseenv()), {
   caller <- new.env(parent = baseenv())
   sys.source(arguments[[1]], caller)
   options(keep.source = TRUE)
-  # In another locale, R stops reading a file at its first accented letter.
+  # In another locale, accented letters would reach the feedback as escapes.
   for (locale in c("C.UTF-8", "en_US.UTF-8")) {
     if (!l10n_info()[["UTF-8"]]) suppressWarnings(Sys.setlocale("LC_CTYPE", locale))
   }

@@ -5,10 +5,10 @@ as the rest of its start, for every submission and again after every crash.
 """
 
 import faulthandler
-import inspect
 import json
 import os
 import random
+import runpy
 import sys
 import time
 import traceback
@@ -21,6 +21,7 @@ from typing import Any
 import numpy as np
 
 MOST_ITEMS = 400
+SIGNATURES = Path(__file__).parents[1] / "agents" / "signatures.py"
 Message = dict[str, object]
 
 
@@ -53,24 +54,8 @@ def _load(file: Path) -> Callable[..., object]:
     move: Any = getattr(module, "move", None)
     if not callable(move):
         raise NameError(f"{file.name} must define move(board) or move(board, player).")
-    count = arity(move)
+    count = runpy.run_path(str(SIGNATURES))["arity"](move, "move")
     return lambda *arguments: move(*arguments[:count])
-
-
-def arity(move: Callable[..., object]) -> int:
-    """A second parameter gets the player, unless it has a default and another purpose."""
-    try:
-        signature = inspect.signature(move)
-    except ValueError:
-        return 1
-    second = list(signature.parameters)[1:2]
-    for count in (2, 1) if {"player", "mark", "me", "turn"}.intersection(second) else (1, 2):
-        try:
-            signature.bind(*range(count))
-        except TypeError:
-            continue
-        return count
-    raise TypeError(f"move takes {signature}. It must take (board) or (board, player).")
 
 
 def _answer(move: Callable[..., object], board: object, player: int, seed: int) -> Message:
@@ -112,7 +97,8 @@ def _item(value: object) -> object:
 
 def _failure(error: BaseException) -> Message:
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
+    own = __file__, str(SIGNATURES)
+    report.stack[:] = [frame for frame in report.stack if frame.filename not in own]
     trace = "".join(report.format())[-4000:]
     return {"error": f"{type(error).__name__}: {report}"[:1000], "trace": trace}
 

@@ -88,8 +88,6 @@ class Runner:
         try:
             self.home.mkdir(exist_ok=True)
             copy = Path(shutil.copyfile(self.file, self.home / self.file.name))
-            if self.language == "R":
-                copy.write_bytes(_as_utf8(copy.read_bytes()))
         except OSError as error:
             return Fault("error", f"The file cannot be read: {error.strerror or 'not a file'}.")
         self._child = Child(self._command(), self.home, self.limits.memory, self.cancel)
@@ -169,14 +167,6 @@ def running(file: Path, limits: Limits, cancel: threading.Event) -> Iterator[Run
         finally:
             runner.stop()
             kill_strays(runner.home)
-
-
-def _as_utf8(source: bytes) -> bytes:
-    """R on Windows long saved files in Windows-1252, and R stops at a byte that is not UTF-8."""
-    try:
-        return source.decode("utf-8-sig").encode()
-    except UnicodeDecodeError:
-        return source.decode("cp1252", errors="replace").encode()
 
 
 def _questions(boards: Array, seeds: Array) -> str:

@@ -58,6 +58,7 @@ def learning_curve(curve: pd.DataFrame) -> Figure:
         call("geom_line", mapping=aes(x="step", y="share", color="rate", group="line"), size=0.7),
         call("facet_wrap", facets="seat"),
         look.palette("color", colours),
+        call("scale_x_sqrt", breaks=_breaks(table["step"].max())),  # most is learned early
         look.percent_axis("y", limits=[0, 1]),
         call("labs", x=unit, y="Exact rate" if exact else "Sampled rate, with 95% interval"),
         *look.theme(legend_title=call("element_blank")),
@@ -146,6 +147,13 @@ def _rate(curve: pd.DataFrame, rate: str) -> pd.DataFrame:
     return pd.DataFrame(columns).astype({"seat": pd.CategoricalDtype(["As X", "As O"])})
 
 
+def _breaks(last: float) -> list[float]:
+    """Give round numbers that lie about evenly on a square-root scale."""
+    return sorted(
+        {0.0, last, *(max(1.0, float(f"{last * share:.1g}")) for share in (0.05, 0.25, 0.55))}
+    )
+
+
 def _leaves_table(agent: ScoreModel) -> pd.DataFrame:
     most = max(4, len(score_rows(agent.game)[0]) // 2)
     limits = np.unique(np.linspace(2, most, LEAF_LIMITS).astype(int)).tolist()
@@ -175,4 +183,5 @@ def _tree_nodes(agent: ScoreModel) -> pd.DataFrame:
 
     place(0, 0)
     nodes = pd.DataFrame(rows.values()).reindex(columns=[*rows[0], "from_x", "from_y", "answer"])
-    return nodes.assign(answer_x=nodes["x"] - 0.75, answer_y=nodes["y"] + 0.25)
+    outward = np.where(nodes["answer"] == "yes", 0.28, -0.28)
+    return nodes.assign(answer_x=nodes["x"] - 0.65, answer_y=nodes["y"] + outward)

@@ -45,7 +45,7 @@ class Games:
 
     def to_frame(self) -> pd.DataFrame:
         """Give a row a game: game (from 1), x, o, moves, winner."""
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "game": np.arange(1, len(self) + 1),
                 "x": self.x,
@@ -54,6 +54,7 @@ class Games:
                 "winner": self.winners,
             }
         )
+        return with_game(table, self.game)
 
     def positions(self) -> pd.DataFrame:
         """Give a row a move, with the board after it: game, ply, X1 to X9, winner."""
@@ -62,8 +63,7 @@ class Games:
         table.insert(0, "ply", plies)
         table.insert(0, "game", games + 1)
         table["winner"] = self.winners[games]
-        table.attrs["game"] = [self.game.rows, self.game.cols, self.game.k]
-        return table
+        return with_game(table, self.game)
 
     def __repr__(self) -> str:
         named = isinstance(self.x, str) and isinstance(self.o, str)
@@ -76,6 +76,12 @@ class Games:
 
 
 MOST_POSITION_CELLS = 2_000_000_000
+
+
+def with_game(table: pd.DataFrame, game: Game) -> pd.DataFrame:
+    """Note a table's board on it, so that later calls need no `game=`."""
+    table.attrs["game"] = [game.rows, game.cols, game.k]
+    return table
 
 
 def move_type(game: Game) -> type[np.int8 | np.int16]:

@@ -51,9 +51,7 @@ def to_r(value: Any) -> Vector | None:
 
 def _object(value: Any) -> Vector:
     if isinstance(value, Games):
-        table = value.to_frame()
-        table.attrs["game"] = dataclasses.astuple(value.game)
-        return _table(table, "nt_games")
+        return _table(value.to_frame(), "nt_games")
     if isinstance(value, Game):
         return _named(dataclasses.asdict(value), "nt_game")
     if isinstance(value, Classed):

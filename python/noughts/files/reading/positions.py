@@ -18,6 +18,7 @@ from noughts.files.reading.words import MISSING, clean, plain
 from noughts.game import lines as rules
 from noughts.game.notation import cell_columns
 from noughts.game.rules import Game, lines_of
+from noughts.simulation.games import with_game
 
 # With no leading zero and few enough digits, a number loses nothing by ceasing to be text.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?(e[+-]?\d{1,3})?|-?inf")
@@ -80,8 +81,7 @@ def positions_of(sheet: Sheet, cells: Cells, game: Game, options: Options) -> pd
         elif place not in used:
             columns[_free_name(sheet, place, {*names, *columns})] = _kept(sheet, place)
     table = pd.DataFrame(columns)
-    table.attrs["game"] = [game.rows, game.cols, game.k]
-    return table
+    return with_game(table, game)
 
 
 def _free_name(sheet: Sheet, place: int, taken: set[str]) -> str:

@@ -78,7 +78,10 @@ def spread(values: Iterable[float], form: str | None = None) -> str:
     numbers = np.array(list(values), dtype=float)
     write = percent if form is None else lambda number: format(number, form)
     mean, low, high = (write(number) for number in (numbers.mean(), numbers.min(), numbers.max()))
-    return mean if low == high else f"{mean} ({low} to {high})"
+    if low == high:
+        return mean
+    # Word joiners keep a range of percentages on one line of a table.
+    return f"{mean} ({low} to {high})" if form else f"{mean} ({low[:-1]}\u2060–\u2060{high})"
 
 
 def play_of(agents: Iterable[Agent]) -> pd.DataFrame:

@@ -58,14 +58,15 @@ def _league(agents: dict[str, Noisy]) -> pd.DataFrame:
         scores.loc[one, other] = np.mean(
             [results[seat].shares @ points_for(seat) for seat in SEATS]
         )
-    score = scores.mean(axis=1)
+    score, won = scores.mean(axis=1), (scores > WINNING_SCORE).sum(axis=1)
     return (
         play_of(agents.values())
         .set_axis(list(agents))
         .assign(
             score=score,
             rank=score.rank(ascending=False, method="min"),
-            won=(scores > WINNING_SCORE).sum(axis=1),
+            won=won,
+            most_won=won == won.max(),
         )
     )
 
@@ -94,15 +95,17 @@ def _counts(turns: pd.DataFrame) -> list[Claim]:
 def _ranking(table: pd.DataFrame) -> list[Claim]:
     score = table["score"].groupby(level=0).mean().sort_values(ascending=False)
     ranks, five = table.loc[["decision_tree"], "rank"], list(score.index[:5])
+    most_won = table.loc[["decision_tree"], "most_won"]
     trees, others = score[TREES].mean(), score.drop(TREES).mean()
     losses = ((table["loss_X"] + table["loss_O"]) / 2).groupby(level=0).mean()
     return [
         Claim(
             "The decision tree is the strongest",
             "first of eight",
-            f"place {spread(ranks, '.1f')}",
-            verdict(ranks == 1),
-            f"First on {tally(ranks == 1)}. It scores {score['decision_tree']:.1%} on average; "
+            f"place {spread(ranks, '.1f')} by score",
+            verdict([*(ranks == 1), *most_won]),
+            f"First by score on {tally(ranks == 1)}, and first or level by pairings won on "
+            f"{tally(most_won)}. It scores {score['decision_tree']:.1%} on average; "
             f"the best of the rest, {score.drop('decision_tree').index[0]}, scores "
             f"{score.drop('decision_tree').iloc[0]:.1%}.",
         ),

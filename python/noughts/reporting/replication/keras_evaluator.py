@@ -137,17 +137,18 @@ def _baseline() -> Claim:
 
 def _rates(style: str, win: float, loss: float, runs: pd.DataFrame) -> Claim:
     wins, losses = runs[f"{style}_win"], runs[f"{style}_loss"]
-    fits = wins.between(*_interval(win)) & losses.between(*_interval(loss))
-    spanned = [
-        rates.min() <= _interval(rate)[1] and _interval(rate)[0] <= rates.max()
-        for rates, rate in ((wins, win), (losses, loss))
-    ]
+    pairs = (wins, win), (losses, loss)
+    within = all(ours.min() <= theirs <= ours.max() for ours, theirs in pairs)
+    near = all(
+        ours.min() <= _interval(theirs)[1] and _interval(theirs)[0] <= ours.max()
+        for ours, theirs in pairs
+    )
     return Claim(
         f"The {style} player as X, against random",
         f"wins {win:.0%}, loses {loss:.0%}",
         f"wins {spread(wins)}, loses {spread(losses)}",
-        HOLDS if fits.any() else PARTLY if all(spanned) else FAILS,
-        f"Both rates lie within the 95% intervals of its 200 games on {tally(fits)}. With the "
+        HOLDS if within else PARTLY if near else FAILS,
+        f"To hold, both rates must lie within our range over the seeds. With the "
         f"column fault it wins {spread(runs[f'faulty_{style}_win'])} and loses "
         f"{spread(runs[f'faulty_{style}_loss'])}.",
     )

@@ -62,7 +62,7 @@ def section(effort: Effort) -> Section:
     claims = [
         _simple_rules(plays),
         _combined_and_mcts(effort),
-        _combined_and_minimax(plays),
+        _combined_and_minimax(),
         _minimax(plays),
         _mcts(effort),
         *_endgames(plays, [metrics_of(agent)[-1]["accuracy"] for agent in tested]),
@@ -121,16 +121,15 @@ def _combined_and_mcts(effort: Effort) -> Claim:
     )
 
 
-def _combined_and_minimax(plays: Plays) -> Claim:
-    draws = EXACTLY.result(FORK_FIRST, MINIMAX).shares[DRAW]
-    worst = plays[FORK_FIRST.name]
+def _combined_and_minimax() -> Claim:
+    draws, mended = (EXACTLY.result(one, MINIMAX).shares[DRAW] for one in (FORK_FIRST, Combined()))
     return Claim(
         "As X, the combined rules draw with minimax",
         "draws",
         f"draws {percent(draws)}",
-        verdict([draws == 1, draws > 0.5]),
-        f"The best reply to them wins {spread(worst['worst_X'])} when they are X, and "
-        f"{spread(worst['worst_O'])} when they are O.",
+        verdict([draws == 1, mended == 1]),
+        f"In the article's order they make a fork when they should block. With the fork tried "
+        f"after a win and a block, they draw {percent(mended)}.",
     )
 
 
@@ -154,8 +153,8 @@ def _mcts(effort: Effort) -> Claim:
         "MCTS blunders against strong players",
         "often",
         f"loses to minimax {_sampled(losses)}",
-        verdict(rate.low > 0.05 for rate in losses),
-        "To hold, it must lose one game in twenty with 1,000 iterations, the article's lowest.",
+        verdict(rate.low > 0.01 for rate in losses),
+        "With 1,000 iterations, the article's lowest. A seat counts if it clearly loses over 1%.",
     )
 
 

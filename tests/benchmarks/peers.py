@@ -1,0 +1,184 @@
+"""noughts beside OpenSpiel and pgx: one run, one core, warm, each peer in its fastest form.
+
+Run it with `make bench`. It prints Markdown.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+if hasattr(os, "sched_setaffinity"):  # before any library starts its threads
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+import numpy as np
+import pyspiel
+
+import noughts as nt
+from noughts.game.rules import graph_of
+
+TIC_TAC_TOE = pyspiel.load_game("tic_tac_toe")
+
+
+def seconds(work, runs=5):
+    """The median of some runs, after one to warm up."""
+    times = []
+    for _ in range(runs + 1):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times[1:])
+
+
+def pgx_games(batch=8192):
+    import jax
+    import jax.numpy as jnp
+    import pgx
+
+    env = pgx.make("tic_tac_toe")
+
+    def step(state, key):
+        totals = jnp.cumsum(state.legal_action_mask, axis=1)
+        points = jax.random.uniform(key, (batch, 1)) * totals[:, -1:]
+        actions = (totals <= points).sum(axis=1)
+        state = jax.vmap(env.step)(state, actions)
+        return state, (actions.astype(jnp.int8), state.rewards[:, 0].astype(jnp.int8))
+
+    start = jax.vmap(env.init)(jax.random.split(jax.random.key(0), batch))
+    play = jax.jit(lambda state, key: jax.lax.scan(step, state, jax.random.split(key, 9))[1])
+    keys = list(jax.random.split(jax.random.key(1), 40))
+    return seconds(lambda: [jax.block_until_ready(play(start, key)) for key in keys]) / 40 / batch
+
+
+def random_bots(game, count):
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in (0, 1)]
+
+    def play():
+        for seed in range(count):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+
+    return seconds(play, 3) / count
+
+
+def our_games(count, **options):
+    return seconds(lambda: nt.simulate(count, seed=1, **options).moves) / count
+
+
+def simulation():
+    theirs = pgx_games()
+    yield "3×3 games, random", "pgx", 30, theirs, our_games(10**7)
+    yield "3×3 games, `one_step` against `perfect`", "pgx (random)", 30, theirs, our_games(10**7, x="one_step", o="perfect")
+    yield "3×3 games, random", "OpenSpiel `evaluate_bots`", 200, random_bots(TIC_TAC_TOE, 20_000), our_games(10**7)
+    gomoku = random_bots(pyspiel.load_game("gomoku"), 2000)
+    yield "15×15 games, k=5, random", "OpenSpiel `gomoku`", 100, gomoku, our_games(200_000, game=nt.Game(15, 15, 5))
+
+
+def exact_results():
+    policy, state = pyspiel.UniformPolicy(), TIC_TAC_TOE.new_initial_state()
+    theirs = seconds(lambda: pyspiel.expected_returns(state, policy, -1, False))
+    ours = seconds(lambda: nt.evaluate("random"), 500) / 2  # it gives both seats' pairings
+    yield "Exact result of a pairing", "OpenSpiel `expected_returns`", 200, theirs, ours
+
+    table = pyspiel.UniformRandomPolicy(TIC_TAC_TOE)
+    theirs = seconds(lambda: pyspiel.TabularBestResponseMDP(TIC_TAC_TOE, table).compute_best_responses(), 3)
+    ours = seconds(lambda: nt.best_reply("random"), 200)
+    yield "Best reply, both seats", "OpenSpiel `TabularBestResponseMDP`", 200, theirs, ours
+
+
+def solving():
+    from open_spiel.python.algorithms import minimax, minimax_solver
+
+    solve = graph_of.__wrapped__  # not the cached graph
+    theirs = seconds(lambda: minimax_solver.MinimaxSolver("mnk(m=4,n=3,k=3)").solve(), 1)
+    yield "Enumerate and solve 3×4, k=3", "OpenSpiel `MinimaxSolver`", 30, theirs, seconds(lambda: solve(nt.Game(3, 4, 3)))
+    theirs = seconds(lambda: minimax.alpha_beta_search(pyspiel.load_game("mnk(m=4,n=4,k=3)")), 1)
+    yield "Enumerate and solve 4×4, k=4", "OpenSpiel alpha-beta, k=3", 1, theirs, seconds(lambda: solve(nt.Game(4, 4, 4)), 3)
+
+
+def searching():
+    seven = pyspiel.load_game("mnk(m=7,n=7,k=4)")
+    for game, spiel, goal, count in ((nt.Game(), TIC_TAC_TOE, 8, 200), (nt.Game(7, 7, 4), seven, 10, 20)):
+        bot = pyspiel.MCTSBot(spiel, pyspiel.RandomRolloutEvaluator(1, 1), 2, 1000, 1000, False, 1, False)
+        states, boards = [spiel.new_initial_state()] * count, np.zeros((count, game.cells))
+        theirs = seconds(lambda bot=bot, states=states: list(map(bot.step, states)), 3)
+        ours = seconds(lambda boards=boards, game=game: nt.agent("mcts").policy(boards, game))
+        yield f"MCTS iterations on {game}".replace("x", "×"), "OpenSpiel `MCTSBot`", goal, theirs / count / 1000, ours / count / 1000
+
+
+def learning():
+    from open_spiel.python import rl_environment
+    from open_spiel.python.algorithms import tabular_qlearner
+
+    env = rl_environment.Environment("tic_tac_toe")
+    learners = [tabular_qlearner.QLearner(player, 9) for player in (0, 1)]
+
+    def episodes():
+        for _ in range(1000):
+            step = env.reset()
+            while not step.last():
+                step = env.step([learners[step.observations["current_player"]].step(step).action])
+            for learner in learners:
+                learner.step(step)
+
+    ours = seconds(lambda: nt.train_q(opponent="self", episodes=10**6, seed=1), 3) / 10**6
+    yield "Q-learning episodes", "OpenSpiel `QLearner`", 400, seconds(episodes, 3) / 1000, ours
+
+
+def python(*words, **environment):
+    command = [sys.executable, *words]
+    return subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
+
+
+def peak_megabytes(code):
+    """Linux's own count for the child alone: its rusage would start from this process's peak."""
+    report = "; print([line for line in open('/proc/self/status') if 'VmHWM' in line][0])"
+    return int(python("-c", f"import noughts as nt; {code}{report}").stdout.split()[-2]) / 1024
+
+
+def start_up():
+    pandas = seconds(lambda: python("-c", "import pandas"))
+    print("\n| Whole process | Seconds | Times `import pandas` | Goal |\n|---|---|---|---|")
+    evaluate = ("-m", "noughts", "evaluate", "perfect")
+    for label, words in (("import noughts", ("-c", "import noughts")), ("noughts evaluate perfect", evaluate)):
+        taken = seconds(lambda words=words: python(*words))
+        print(f"| `{label}` | {taken:.2f} | {taken / pandas:.1f} | 4 |")
+    for words in (evaluate, ("-m", "noughts", "simulate", "1000"), ("-m", "noughts", "audit", "minimax")):
+        with tempfile.TemporaryDirectory() as empty:
+            began = time.perf_counter()
+            python(*words, NUMBA_CACHE_DIR=empty)
+            taken = time.perf_counter() - began
+        print(f"| `{' '.join(words[1:])}`, first ever run | {taken:.1f} | {taken / pandas:.0f} | |")
+
+
+def memory():
+    four = "game=nt.Game(4, 4, 4)"
+    print("\n| Work | Peak MB | Goal |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        out = f"out={folder + '/games.csv'!r}"
+        for label, code, goal in (
+            ("Ten million 3×3 games", "nt.simulate(10**7)", 500),
+            ("One million games to a file", f"nt.simulate(10**6, {out})", ""),
+            ("Ten million games to a file", f"nt.simulate(10**7, {out})", "the same"),
+            ("Solve 4×4, k=4", f"nt.agent('perfect').policy([0] * 16, {four})", 1000),
+            ("Evaluate `one_step` on 4×4, k=4", f"nt.evaluate('one_step', {four})", 4000),
+            ("Audit `random` on 4×4, k=4", f"nt.audit('random', {four})", 4000),
+        ):
+            print(f"| {label} | {peak_megabytes(code):,.0f} | {goal} |", flush=True)
+
+
+def duration(time_taken):
+    scale, unit = next(pair for pair in ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (0, "ns")) if time_taken >= pair[0])
+    return f"{time_taken / (scale or 1e-9):.3g} {unit}"
+
+
+if __name__ == "__main__":
+    print("| Work (time for one) | Peer | Peer's | Ours | Ratio | Goal |\n|---|---|---|---|---|---|")
+    for group in (simulation, exact_results, solving, searching, learning):
+        for work, peer, goal, theirs, ours in group():
+            verdict = f"{goal}×" + " (missed)" * (theirs / ours < goal)
+            print(f"| {work} | {peer} | {duration(theirs)} | {duration(ours)} | {theirs / ours:,.1f}× | {verdict} |", flush=True)
+    start_up()
+    if sys.platform == "linux":
+        memory()

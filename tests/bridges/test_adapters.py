@@ -1,0 +1,104 @@
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python import policy as spiel_policy
+from open_spiel.python.algorithms import best_response, expected_game_score
+from pettingzoo.classic import tictactoe_v3
+
+import noughts as nt
+
+WIDE = nt.Game(3, 4, 3)
+
+
+def b1_first(board):
+    """Nothing about it is symmetric, so a transposed board shows."""
+    return 1 if board[1] == 0 else np.flatnonzero(board == 0)[-1]
+
+
+def test_our_exact_values_are_openspiels():
+    ours, theirs = nt.to_openspiel("combined"), nt.to_openspiel("one_step")
+    rates = nt.evaluate("combined", "one_step").iloc[0]
+
+    value = expected_game_score.policy_value(ours.game.new_initial_state(), [ours, theirs])[0]
+
+    assert value == pytest.approx(rates["win"] - rates["loss"], abs=1e-12)
+
+
+def test_our_worst_score_is_openspiels_best_response():
+    policy = nt.to_openspiel(nt.agent("combined", name="c"))
+    reply = best_response.BestResponsePolicy(policy.game, 1, policy)
+
+    value = reply.value(policy.game.new_initial_state())
+
+    assert (1 - value) / 2 == pytest.approx(nt.audit("combined").summary["worst_score"][0])
+
+
+@pytest.mark.parametrize("game", [nt.Game(), WIDE], ids=str)
+def test_our_bots_play_whole_games_in_openspiel(game):
+    state = nt.to_openspiel("random", game=game).game.new_initial_state()
+    bots = [nt.to_openspiel(agent, kind="bot", game=game, seed=1) for agent in (b1_first, "perfect")]
+
+    returns = pyspiel.evaluate_bots(state, bots, 1)
+
+    board = game.board()
+    for action in state.history():
+        board = game.play(board, action)
+    assert state.history()[0] == 1
+    assert str(state).upper().replace("\n", "/") == game.text(board)
+    assert returns[0] == [0, 1, -1][game.winner(board)]
+
+
+def test_an_openspiel_policy_is_an_agent():
+    uniform = spiel_policy.UniformRandomPolicy(pyspiel.load_game("tic_tac_toe"))
+    round_trip = nt.agent(nt.to_openspiel(b1_first, game=WIDE))
+
+    assert nt.evaluate(uniform)["win"].tolist() == pytest.approx([737 / 1260, 121 / 420])
+    assert round_trip.game == WIDE
+    assert np.array_equal(
+        nt.simulate(20, x=round_trip, seed=1).moves,
+        nt.simulate(20, x=b1_first, game=WIDE, seed=1).moves,
+    )
+
+
+def test_a_policy_that_reads_the_move_order_is_sampled_on_real_orders():
+    class Follower(spiel_policy.Policy):
+        def action_probabilities(self, state, player_id=None):
+            last, legal = (state.history() or [0])[-1], state.legal_actions()
+            return {min(legal, key=lambda action: (action - last) % 9): 1.0}
+
+    agent = nt.agent(Follower(pyspiel.load_game("tic_tac_toe"), [0, 1]))
+
+    assert not agent.exact
+    for moves in nt.simulate(50, o=agent, seed=1).moves.tolist():
+        free = set(range(9)) - set(moves[:3])
+        assert moves[3] == min(free, key=lambda action: (action - moves[2]) % 9)
+
+
+def play_in_pettingzoo(x, o):
+    env, actions, rewards = tictactoe_v3.env(), [], {}
+    env.reset(seed=1)
+    for player in env.agent_iter():
+        observation, rewards[player], *_ = env.last()
+        actions.append({"player_1": x, "player_2": o}[player](observation))
+        env.step(actions[-1])
+    return actions, rewards
+
+
+def test_our_agents_play_whole_games_in_pettingzoo():
+    actions, rewards = play_in_pettingzoo(nt.to_pettingzoo(b1_first), nt.to_pettingzoo("minimax", seed=1))
+
+    assert actions[0] == 3  # b1, as PettingZoo counts down the columns
+    assert actions[-2:] == [None, None]
+    assert rewards["player_2"] >= 0
+
+
+def test_a_pettingzoo_policy_is_an_agent():
+    def lowest(observation):
+        return int(np.flatnonzero(observation["action_mask"])[0])
+
+    actions, _ = play_in_pettingzoo(*[nt.to_pettingzoo(nt.from_pettingzoo(lowest))] * 2)
+    there_and_back = nt.from_pettingzoo(nt.to_pettingzoo(b1_first))
+
+    assert actions[:7] == list(range(7))
+    assert nt.simulate(1, x=nt.from_pettingzoo(lowest), o=b1_first).to_frame()["moves"][0][:8] == "a1 b1 a2"
+    assert nt.evaluate(there_and_back)["win"].equals(nt.evaluate(b1_first)["win"])

@@ -1,0 +1,112 @@
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import noughts as nt
+from noughts.learning.networks import load_keras
+
+V1 = Path(__file__).parents[1] / "fixtures" / "v1"
+BUILT_IN = ["random", "corner", "centre", "one_step", "combined", "perfect", "minimax", "mcts"]
+
+
+def rewritten(source, target, **members):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, members.get(name.partition(".")[0], old.read(name)))
+    return target
+
+
+def test_version_1_files_open_whole():
+    games, net = nt.load(V1 / "games.noughts"), nt.load(V1 / "chooser.noughts")
+
+    assert games.to_frame().iloc[0].tolist() == [1, "one_step", "random", "d3 d2 b3 a2 c3", 1]
+    assert games.game == nt.Game(3, 4, 3)
+    assert (net.name, net.style, net.depth) == ("careful", "defensive", 2)
+    assert net.evaluator.predict("XO./.X./...") == pytest.approx([0.046598, 0.85746, 0.095943], abs=1e-5)
+    assert (len(net.evaluator.history), net.evaluator.settings["seed"]) == (20, 1)
+    assert nt.evaluate(V1 / "reply.noughts")["win"][1] == pytest.approx(887 / 945)
+    assert nt.load(V1 / "audit.noughts").summary["unbeatable"].tolist() == [True, False]
+    assert nt.load(V1 / "tournament.noughts").standings["agent"][0] == "perfect"
+    assert nt.load(V1 / "table.noughts")["win"][0] == pytest.approx(737 / 1260)
+    assert nt.load(V1 / "noisy.noughts").inner.iterations == 50
+
+
+@pytest.mark.parametrize("name", [*BUILT_IN, "minimax:depth=2,mistake_rate=0.25", "aggressive"])
+def test_an_agent_plays_the_same_after_saving(name, tmp_path):
+    nt.save(nt.agent(name, name="é =x"), tmp_path / "a.noughts")
+
+    games = nt.simulate(50, x=tmp_path / "a.noughts", seed=1)
+    assert games.x == "é =x"
+    assert np.array_equal(games.moves, nt.simulate(50, x=name, seed=1).moves)
+
+
+def test_results_are_the_same_after_saving(tmp_path):
+    check = nt.audit("mcts:iterations=5", n_games=20, seed=1)
+    sizes = nt.games_needed("random", "random")
+    nt.save(check, tmp_path / "check")
+    nt.save(sizes, tmp_path / "sizes")
+
+    pd.testing.assert_frame_equal(nt.load(tmp_path / "check").summary, check.summary)
+    pd.testing.assert_frame_equal(nt.load(tmp_path / "check").mistakes, check.mistakes)
+    pd.testing.assert_frame_equal(nt.load(tmp_path / "sizes"), sizes)
+
+
+def test_the_model_inside_is_an_ordinary_keras_file(bundled, root, tmp_path):
+    with zipfile.ZipFile(root / "data" / "evaluator.noughts") as archive:
+        path = archive.extract("model.keras", tmp_path)
+
+    model = load_keras().models.load_model(path)
+    assert np.array_equal(model.get_weights()[0], bundled.model.get_weights()[0])
+    assert nt.agent(path, style="aggressive").name == "model"
+
+
+@given(st.data())
+def test_a_damaged_file_is_refused_or_unharmed(tmp_path_factory, data):
+    content = bytearray((V1 / "games.noughts").read_bytes())
+    place = data.draw(st.integers(0, len(content) - 1))
+    content[place] ^= data.draw(st.integers(1, 255))
+    path = tmp_path_factory.mktemp("damaged") / "games.noughts"
+    path.write_bytes(content[:place] if data.draw(st.booleans()) else content)
+
+    try:
+        outcome = nt.load(path).to_frame().equals(nt.load(V1 / "games.noughts").to_frame())
+    except nt.NoughtsError as error:
+        outcome = "damaged" in str(error) and "\n" not in str(error)
+    assert outcome
+
+
+def test_a_newer_format_says_to_upgrade(tmp_path):
+    manifest = json.dumps({"format": "noughts", "version": 99})
+
+    with pytest.raises(nt.NoughtsError, match=r"version 99.*Upgrade"):
+        nt.load(rewritten(V1 / "games.noughts", tmp_path / "new", manifest=manifest))
+
+
+def test_pickles_and_lambdas_are_never_loaded(tmp_path):
+    pickled = io.BytesIO()
+    np.save(pickled, np.array([{}]), allow_pickle=True)
+    keras = load_keras()
+    layers = [keras.Input((18,)), keras.layers.Lambda(lambda x: x[:, :3])]
+    keras.Sequential(layers).save(tmp_path / "code.keras")
+
+    with pytest.raises(nt.NoughtsError, match="allow_pickle"):
+        nt.load(rewritten(V1 / "games.noughts", tmp_path / "bad", moves=pickled.getvalue()))
+    with pytest.raises(nt.NoughtsError, match="loads safely"):
+        nt.agent(tmp_path / "code.keras")
+
+
+def test_a_failed_save_keeps_the_old_file(tmp_path):
+    path = tmp_path / "agent.noughts"
+    nt.save(nt.agent("corner"), path)
+
+    with pytest.raises(nt.NoughtsError, match="cannot be saved"):
+        nt.save(nt.agent(lambda board: board == 0, mistake_rate=0.1), path)
+    assert nt.load(path).name == "corner"
+    assert list(tmp_path.iterdir()) == [path]
