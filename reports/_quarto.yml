@@ -9,3 +9,4 @@ format:
     html-math-method: plain
     anchor-sections: false
     code-copy: false
+    code-overflow: wrap

@@ -1,6 +1,6 @@
 #' The evaluator article's functions
 #'
-#' The ten functions of Johannes Mueller's Keras tic-tac-toe project
+#' The ten functions of a public Keras tic-tac-toe project
 #' (`JohMueller/tic_tac_toe_AI` on GitHub), under the same names, arguments and return shapes.
 #' As there, they play on the 3 by 3 board and accept either player on any board. A script written
 #' for them needs only `library(noughts)`, and [nt_train_evaluator()] in place of its Keras code.

@@ -69,7 +69,7 @@ game(ai_on = TRUE, ai_mode = "aggressive")
 }
 }
 \description{
-The ten functions of Johannes Mueller's Keras tic-tac-toe project
+The ten functions of a public Keras tic-tac-toe project
 (\code{JohMueller/tic_tac_toe_AI} on GitHub), under the same names, arguments and return shapes.
 As there, they play on the 3 by 3 board and accept either player on any board. A script written
 for them needs only \code{library(noughts)}, and \code{\link[=nt_train_evaluator]{nt_train_evaluator()}} in place of its Keras code.

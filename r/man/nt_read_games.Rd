@@ -53,7 +53,7 @@ A tibble. Games have a row each, as from \code{\link[=nt_simulate]{nt_simulate()
 \description{
 \code{nt_read_games()} replays every game to check it and to find its winner. \code{nt_read_positions()}
 checks that every board can arise in play. An illegal or ambiguous file is refused with its line
-and cause. A warning says how numbers were understood, and which rows were skipped or mislabelled.
+and cause. A warning says how numbers were read, and which rows were skipped or mislabelled.
 }
 \examples{
 \dontshow{if (nt_available()) withAutoprint(\{ # examplesIf}

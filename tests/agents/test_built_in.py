@@ -115,7 +115,9 @@ def test_wrappers_mix_in_random_moves():
     opening = nt.agent("centre", random_opening=True)
 
     assert slipping.policy(GAME.board())[[0, 4]] == pytest.approx([0.02, 0.84])
-    assert opening.policy([GAME.board(), GAME.board("X../.../...")])[:, 4] == pytest.approx([1 / 9, 1])
+    assert opening.policy([GAME.board(), GAME.board("X../.../...")])[:, 4] == pytest.approx(
+        [1 / 9, 1]
+    )
     assert slipping.exact
     assert not nt.agent("mcts", mistake_rate=0.1).exact
 

@@ -28,7 +28,17 @@ def test_o_plays_for_o(style, cells):
 
 
 def test_ties_share_the_probability_and_depth_1_trusts_the_network_about_the_end():
-    assert nt.agent(CLUELESS).policy("XX./OO./...").tolist() == [0, 0, 0.2, 0, 0, 0.2, 0.2, 0.2, 0.2]
+    assert nt.agent(CLUELESS).policy("XX./OO./...").tolist() == [
+        0,
+        0,
+        0.2,
+        0,
+        0,
+        0.2,
+        0.2,
+        0.2,
+        0.2,
+    ]
 
 
 @pytest.mark.parametrize("depth", [2, 3, 9])

@@ -1,3 +1,7 @@
+import os
+import signal
+import threading
+
 import numpy as np
 import pytest
 
@@ -15,8 +19,19 @@ def exactly(value):
 def test_random_against_random():
     rates = nt.evaluate("random")
 
-    assert list(rates)[:8] == ["agent", "opponent", "seat", "win", "draw", "loss", "method", "n_games"]
-    assert rates.loc[0, ["win", "draw", "loss"]].tolist() == exactly([737 / 1260, 8 / 63, 121 / 420])
+    assert list(rates)[:8] == [
+        "agent",
+        "opponent",
+        "seat",
+        "win",
+        "draw",
+        "loss",
+        "method",
+        "n_games",
+    ]
+    assert rates.loc[0, ["win", "draw", "loss"]].tolist() == exactly(
+        [737 / 1260, 8 / 63, 121 / 420]
+    )
     assert rates.loc[1, ["seat", "win", "method"]].tolist() == ["O", exactly(121 / 420), "exact"]
     assert reach(*random_tables(GAME))[1:].sum() == exactly(3203 / 420)
 
@@ -68,3 +83,17 @@ def test_the_best_reply_forces_the_audits_worst_loss(agent):
 def test_an_agent_that_is_not_exact_has_no_best_reply():
     with pytest.raises(nt.NoughtsError, match="no exact best reply"):
         nt.best_reply("mcts")
+
+
+def test_ctrl_c_in_a_kernel_is_a_keyboard_interrupt():
+    game = nt.Game(3, 4, 3)
+    nt.evaluate("random", game=game)
+
+    def interrupted_work():
+        threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
+        while True:
+            nt.evaluate("random", game=game)
+
+    for _ in range(20):
+        with pytest.raises(KeyboardInterrupt):
+            interrupted_work()

@@ -39,7 +39,8 @@ def test_equal_agents_are_told_apart_one_time_in_twenty():
 def test_the_games_needed_give_about_the_power_asked_for():
     needed = int(nt.games_needed("one_step", "combined", measure="win", power=0.8)["games"][1])
     tests = [
-        nt.compare("one_step", "combined", measure="win", n_games=needed, seed=seed) for seed in SEEDS
+        nt.compare("one_step", "combined", measure="win", n_games=needed, seed=seed)
+        for seed in SEEDS
     ]
 
     assert np.mean([test["p_value"][1] < 0.05 for test in tests]) == pytest.approx(0.8, abs=0.06)

@@ -39,7 +39,9 @@ def test_the_intervals_of_standings_cover_the_exact_score():
     hits = []
     for seed in range(100):
         table = nt.tournament(agents, n_games=100, seed=seed).standings.set_index("agent")
-        hits += [table["score_low"][name] <= truth[name] <= table["score_high"][name] for name in agents]
+        hits += [
+            table["score_low"][name] <= truth[name] <= table["score_high"][name] for name in agents
+        ]
 
     assert 0.91 <= np.mean(hits) <= 0.99
 

@@ -69,10 +69,28 @@ def our_games(count, **options):
 def simulation():
     theirs = pgx_games()
     yield "3×3 games, random", "pgx", 30, theirs, our_games(10**7)
-    yield "3×3 games, `one_step` against `perfect`", "pgx (random)", 30, theirs, our_games(10**7, x="one_step", o="perfect")
-    yield "3×3 games, random", "OpenSpiel `evaluate_bots`", 200, random_bots(TIC_TAC_TOE, 20_000), our_games(10**7)
+    yield (
+        "3×3 games, `one_step` against `perfect`",
+        "pgx (random)",
+        30,
+        theirs,
+        our_games(10**7, x="one_step", o="perfect"),
+    )
+    yield (
+        "3×3 games, random",
+        "OpenSpiel `evaluate_bots`",
+        200,
+        random_bots(TIC_TAC_TOE, 20_000),
+        our_games(10**7),
+    )
     gomoku = random_bots(pyspiel.load_game("gomoku"), 2000)
-    yield "15×15 games, k=5, random", "OpenSpiel `gomoku`", 100, gomoku, our_games(200_000, game=nt.Game(15, 15, 5))
+    yield (
+        "15×15 games, k=5, random",
+        "OpenSpiel `gomoku`",
+        100,
+        gomoku,
+        our_games(200_000, game=nt.Game(15, 15, 5)),
+    )
 
 
 def exact_results():
@@ -82,7 +100,9 @@ def exact_results():
     yield "Exact result of a pairing", "OpenSpiel `expected_returns`", 200, theirs, ours
 
     table = pyspiel.UniformRandomPolicy(TIC_TAC_TOE)
-    theirs = seconds(lambda: pyspiel.TabularBestResponseMDP(TIC_TAC_TOE, table).compute_best_responses(), 3)
+    theirs = seconds(
+        lambda: pyspiel.TabularBestResponseMDP(TIC_TAC_TOE, table).compute_best_responses(), 3
+    )
     ours = seconds(lambda: nt.best_reply("random"), 200)
     yield "Best reply, both seats", "OpenSpiel `TabularBestResponseMDP`", 200, theirs, ours
 
@@ -92,19 +112,42 @@ def solving():
 
     solve = graph_of.__wrapped__  # not the cached graph
     theirs = seconds(lambda: minimax_solver.MinimaxSolver("mnk(m=4,n=3,k=3)").solve(), 1)
-    yield "Enumerate and solve 3×4, k=3", "OpenSpiel `MinimaxSolver`", 30, theirs, seconds(lambda: solve(nt.Game(3, 4, 3)))
+    yield (
+        "Enumerate and solve 3×4, k=3",
+        "OpenSpiel `MinimaxSolver`",
+        30,
+        theirs,
+        seconds(lambda: solve(nt.Game(3, 4, 3))),
+    )
     theirs = seconds(lambda: minimax.alpha_beta_search(pyspiel.load_game("mnk(m=4,n=4,k=3)")), 1)
-    yield "Enumerate and solve 4×4, k=4", "OpenSpiel alpha-beta, k=3", 1, theirs, seconds(lambda: solve(nt.Game(4, 4, 4)), 3)
+    yield (
+        "Enumerate and solve 4×4, k=4",
+        "OpenSpiel alpha-beta, k=3",
+        1,
+        theirs,
+        seconds(lambda: solve(nt.Game(4, 4, 4)), 3),
+    )
 
 
 def searching():
     seven = pyspiel.load_game("mnk(m=7,n=7,k=4)")
-    for game, spiel, goal, count in ((nt.Game(), TIC_TAC_TOE, 8, 200), (nt.Game(7, 7, 4), seven, 10, 20)):
-        bot = pyspiel.MCTSBot(spiel, pyspiel.RandomRolloutEvaluator(1, 1), 2, 1000, 1000, False, 1, False)
+    for game, spiel, goal, count in (
+        (nt.Game(), TIC_TAC_TOE, 8, 200),
+        (nt.Game(7, 7, 4), seven, 10, 20),
+    ):
+        bot = pyspiel.MCTSBot(
+            spiel, pyspiel.RandomRolloutEvaluator(1, 1), 2, 1000, 1000, False, 1, False
+        )
         states, boards = [spiel.new_initial_state()] * count, np.zeros((count, game.cells))
         theirs = seconds(lambda bot=bot, states=states: list(map(bot.step, states)), 3)
         ours = seconds(lambda boards=boards, game=game: nt.agent("mcts").policy(boards, game))
-        yield f"MCTS iterations on {game}".replace("x", "×"), "OpenSpiel `MCTSBot`", goal, theirs / count / 1000, ours / count / 1000
+        yield (
+            f"MCTS iterations on {game}".replace("x", "×"),
+            "OpenSpiel `MCTSBot`",
+            goal,
+            theirs / count / 1000,
+            ours / count / 1000,
+        )
 
 
 def learning():
@@ -141,10 +184,17 @@ def start_up():
     pandas = seconds(lambda: python("-c", "import pandas"))
     print("\n| Whole process | Seconds | Times `import pandas` | Goal |\n|---|---|---|---|")
     evaluate = ("-m", "noughts", "evaluate", "perfect")
-    for label, words in (("import noughts", ("-c", "import noughts")), ("noughts evaluate perfect", evaluate)):
+    for label, words in (
+        ("import noughts", ("-c", "import noughts")),
+        ("noughts evaluate perfect", evaluate),
+    ):
         taken = seconds(lambda words=words: python(*words))
         print(f"| `{label}` | {taken:.2f} | {taken / pandas:.1f} | 4 |")
-    for words in (evaluate, ("-m", "noughts", "simulate", "1000"), ("-m", "noughts", "audit", "minimax")):
+    for words in (
+        evaluate,
+        ("-m", "noughts", "simulate", "1000"),
+        ("-m", "noughts", "audit", "minimax"),
+    ):
         with tempfile.TemporaryDirectory() as empty:
             began = time.perf_counter()
             python(*words, NUMBA_CACHE_DIR=empty)
@@ -169,16 +219,21 @@ def memory():
 
 
 def duration(time_taken):
-    scale, unit = next(pair for pair in ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (0, "ns")) if time_taken >= pair[0])
+    scale, unit = next(
+        pair for pair in ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (0, "ns")) if time_taken >= pair[0]
+    )
     return f"{time_taken / (scale or 1e-9):.3g} {unit}"
 
 
 if __name__ == "__main__":
-    print("| Work (time for one) | Peer | Peer's | Ours | Ratio | Goal |\n|---|---|---|---|---|---|")
+    print(
+        "| Work (time for one) | Peer | Peer's | Ours | Ratio | Goal |\n|---|---|---|---|---|---|"
+    )
     for group in (simulation, exact_results, solving, searching, learning):
         for work, peer, goal, theirs, ours in group():
             verdict = f"{goal}×" + " (missed)" * (theirs / ours < goal)
-            print(f"| {work} | {peer} | {duration(theirs)} | {duration(ours)} | {theirs / ours:,.1f}× | {verdict} |", flush=True)
+            figures = duration(theirs), duration(ours), f"{theirs / ours:,.1f}×"
+            print("|", " | ".join([work, peer, *figures, verdict]), "|", flush=True)
     start_up()
     if sys.platform == "linux":
         memory()

@@ -36,7 +36,9 @@ def test_our_worst_score_is_openspiels_best_response():
 @pytest.mark.parametrize("game", [nt.Game(), WIDE], ids=str)
 def test_our_bots_play_whole_games_in_openspiel(game):
     state = nt.to_openspiel("random", game=game).game.new_initial_state()
-    bots = [nt.to_openspiel(agent, kind="bot", game=game, seed=1) for agent in (b1_first, "perfect")]
+    bots = [
+        nt.to_openspiel(agent, kind="bot", game=game, seed=1) for agent in (b1_first, "perfect")
+    ]
 
     returns = pyspiel.evaluate_bots(state, bots, 1)
 
@@ -85,7 +87,9 @@ def play_in_pettingzoo(x, o):
 
 
 def test_our_agents_play_whole_games_in_pettingzoo():
-    actions, rewards = play_in_pettingzoo(nt.to_pettingzoo(b1_first), nt.to_pettingzoo("minimax", seed=1))
+    actions, rewards = play_in_pettingzoo(
+        nt.to_pettingzoo(b1_first), nt.to_pettingzoo("minimax", seed=1)
+    )
 
     assert actions[0] == 3  # b1, as PettingZoo counts down the columns
     assert actions[-2:] == [None, None]
@@ -100,5 +104,8 @@ def test_a_pettingzoo_policy_is_an_agent():
     there_and_back = nt.from_pettingzoo(nt.to_pettingzoo(b1_first))
 
     assert actions[:7] == list(range(7))
-    assert nt.simulate(1, x=nt.from_pettingzoo(lowest), o=b1_first).to_frame()["moves"][0][:8] == "a1 b1 a2"
+    assert (
+        nt.simulate(1, x=nt.from_pettingzoo(lowest), o=b1_first).to_frame()["moves"][0][:8]
+        == "a1 b1 a2"
+    )
     assert nt.evaluate(there_and_back)["win"].equals(nt.evaluate(b1_first)["win"])

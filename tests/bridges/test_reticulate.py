@@ -57,8 +57,7 @@ def test_one_seed_gives_the_same_tables_everywhere(host, pyarrow, run, environme
         "standings": nt.tournament({"é": "mcts:iterations=9", "first": first}, seed=4).standings,
     }
     for name, table in expected.items():
-        types = table.dtypes.to_dict()
-        written = pd.read_csv(tmp_path / f"{name}.csv", dtype=types, float_precision="round_trip")
+        written = pd.read_csv(tmp_path / f"{name}.csv", dtype=table.dtypes.to_dict())
         pd.testing.assert_frame_equal(written, table, check_exact=True)
 
 
@@ -78,7 +77,8 @@ def test_a_keras_model_built_in_r_is_the_model(run, environment):
     library(keras)
     library(noughts)
     model <- keras_model_sequential()
-    invisible(layer_dense(model, 3, activation = "softmax", input_shape = 18))
+    model$add(layer_input(shape = 18))
+    model$add(layer_dense(units = 3, activation = "softmax"))
     board <- c(1, 2, rep(0, 7))
     direct <- model$predict_on_batch(nt_encode(board))
     cat(isTRUE(all.equal(evaluate_board_position(board, NULL, model), c(direct))), "")

@@ -24,7 +24,8 @@ def test_an_r_file_is_an_agent_and_its_faults_name_the_board(python):
     printed = python(
         """
         print(nt.evaluate("bot.R").loc[0, ["agent", "win", "method"]].tolist())
-        print(nt.agent("dice.R").exact, nt.tournament(["dice.R", "bot.R"], n_games=20, n_jobs=2).matches.shape[0])
+        league = nt.tournament(["dice.R", "bot.R"], n_games=20, n_jobs=2)
+        print(nt.agent("dice.R").exact, len(league.matches))
         for name in ["na", "zero", "taken", "fails", "quits", "broken", "empty"]:
             with pytest.raises(nt.NoughtsError) as error:
                 nt.evaluate(f"{name}.R")
@@ -59,7 +60,9 @@ def test_an_r_file_with_accents_loads_in_any_locale(encoding, command, tmp_path)
     code = '# Zoë\r\nname <- "é"\r\nmove <- function(board) which(board == 0)[nchar(name)]'
     (tmp_path / "bot.R").write_bytes(code.encode(encoding))
 
-    assert "0.7812" in command("evaluate", tmp_path / "bot.R", env=os.environ | {"LC_ALL": "C"}).stdout
+    assert (
+        "0.7812" in command("evaluate", tmp_path / "bot.R", env=os.environ | {"LC_ALL": "C"}).stdout
+    )
 
 
 def test_a_script_takes_variables_and_gives_back_pandas_objects(python):
@@ -69,7 +72,8 @@ def test_a_script_takes_variables_and_gives_back_pandas_objects(python):
         given = {"rival": nt.agent("corner"), "table": table, "games": nt.simulate(5), "ns": [1, 2]}
         got = nt.run_r("script.R", variables=given)
         pd.testing.assert_frame_equal(got["table"], table, check_dtype=False)
-        pd.testing.assert_frame_equal(got["positions"], given["games"].positions(), check_dtype=False)
+        positions = given["games"].positions()
+        pd.testing.assert_frame_equal(got["positions"], positions, check_dtype=False)
         print(got["rates"]["agent"][0], got["total"], got["shares"].to_dict(), got["grid"].shape)
         print(got["rival"] is given["rival"], nt.evaluate(got["mine"])["win"][0], got["loaded"])
         with pytest.raises(nt.NoughtsError, match="stops.R stopped: on purpose"):

@@ -22,7 +22,9 @@ def test_simulate_gives_pythons_games_in_every_form(tmp_path):
     words = ("simulate", 30, "--x", "corner", "--seed", 1)
     printed(*words, "--out", tmp_path / "games.noughts")
 
-    assert pd.read_csv(io.StringIO(printed(*words, "--format", "csv")))["moves"].tolist() == expected
+    assert (
+        pd.read_csv(io.StringIO(printed(*words, "--format", "csv")))["moves"].tolist() == expected
+    )
     assert [row["moves"] for row in json.loads(printed(*words, "--format", "json"))] == expected
     assert nt.load(tmp_path / "games.noughts").to_frame()["moves"].tolist() == expected
     assert "30 games on 3x3" in printed(*words)

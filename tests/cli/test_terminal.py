@@ -14,7 +14,9 @@ LONG_GAMES = "simulate 1000000 --x mcts"
 
 def terminal(*words, program=(sys.executable, "-m", "noughts")):
     settings = os.environ | {"TERM": "xterm", "RETICULATE_PYTHON": sys.executable}
-    return pexpect.spawn(program[0], [*program[1:], *words], encoding="utf-8", timeout=120, env=settings)
+    return pexpect.spawn(
+        program[0], [*program[1:], *words], encoding="utf-8", timeout=120, env=settings
+    )
 
 
 def status(child):

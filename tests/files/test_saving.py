@@ -29,12 +29,15 @@ def test_version_1_files_open_whole():
     assert games.to_frame().iloc[0].tolist() == [1, "one_step", "random", "d3 d2 b3 a2 c3", 1]
     assert games.game == nt.Game(3, 4, 3)
     assert (net.name, net.style, net.depth) == ("careful", "defensive", 2)
-    assert net.evaluator.predict("XO./.X./...") == pytest.approx([0.046598, 0.85746, 0.095943], abs=1e-5)
+    assert net.evaluator.predict("XO./.X./...") == pytest.approx(
+        [0.046598, 0.85746, 0.095943], abs=1e-5
+    )
     assert (len(net.evaluator.history), net.evaluator.settings["seed"]) == (20, 1)
     assert nt.evaluate(V1 / "reply.noughts")["win"][1] == pytest.approx(887 / 945)
     assert nt.load(V1 / "audit.noughts").summary["unbeatable"].tolist() == [True, False]
     assert nt.load(V1 / "tournament.noughts").standings["agent"][0] == "perfect"
     assert nt.load(V1 / "table.noughts")["win"][0] == pytest.approx(737 / 1260)
+    assert nt.load(V1 / "review.noughts").players["games"].tolist() == [len(games)] * 2
     assert nt.load(V1 / "noisy.noughts").inner.iterations == 50
 
 
@@ -56,6 +59,15 @@ def test_results_are_the_same_after_saving(tmp_path):
     pd.testing.assert_frame_equal(nt.load(tmp_path / "check").summary, check.summary)
     pd.testing.assert_frame_equal(nt.load(tmp_path / "check").mistakes, check.mistakes)
     pd.testing.assert_frame_equal(nt.load(tmp_path / "sizes"), sizes)
+
+
+def test_a_review_and_a_table_keep_their_board(tmp_path):
+    games = nt.simulate(20, game=nt.Game(3, 4, 3), seed=1)
+    nt.save(nt.review(games), tmp_path / "review")
+    nt.save(games.positions(), tmp_path / "positions")
+
+    pd.testing.assert_frame_equal(nt.load(tmp_path / "review").games, nt.review(games).games)
+    assert nt.load(tmp_path / "positions").attrs["game"] == [3, 4, 3]
 
 
 def test_the_model_inside_is_an_ordinary_keras_file(bundled, root, tmp_path):

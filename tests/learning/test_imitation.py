@@ -44,7 +44,7 @@ def test_the_seed_alone_decides(same_weights):
 
 @pytest.mark.parametrize("rest", [np.arange(8) - 20.0, 1e-20 * np.arange(8)])
 def test_a_network_whose_top_output_is_taken_plays_its_best_free_cell(rest):
-    agent = PolicyNetwork(always([1, *rest]), nt.Game())
+    agent = nt.agent(always([1, *rest]))
 
     assert agent.policy(".../.../...")[0] == 1
     assert agent.policy("X../.../...")[8] == 1
@@ -52,7 +52,7 @@ def test_a_network_whose_top_output_is_taken_plays_its_best_free_cell(rest):
 
 def test_a_model_of_the_wrong_width_or_with_no_numbers_is_refused():
     with pytest.raises(nt.NoughtsError, match="4 outputs"):
-        PolicyNetwork(always([0] * 4), nt.Game())
+        nt.agent(always([0] * 4))
     with pytest.raises(nt.NoughtsError, match="missing or infinite"):
         PolicyNetwork(always([np.nan] * 9), nt.Game()).policy(".../.../...")
 

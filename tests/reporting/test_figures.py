@@ -29,7 +29,9 @@ def test_noise_shows_the_binomial_range():
 def test_the_opening_map_has_the_truth_in_the_right_cells(bundled):
     cells = nt.plot(bundled, "openings").data.set_index(["panel", "column", "row"])["share"]
 
-    assert cells.iloc[:9].droplevel(0)[[("b", "2"), ("b", "1")]].tolist() == pytest.approx([97 / 140, 15 / 28])
+    assert cells.iloc[:9].droplevel(0)[[("b", "2"), ("b", "1")]].tolist() == pytest.approx(
+        [97 / 140, 15 / 28]
+    )
     assert cells.iloc[10] == pytest.approx(bundled.predict(".X./.../...")[1], abs=1e-6)
 
 

@@ -66,7 +66,7 @@ def test_it_is_one_file_with_findings_first_and_computed_numbers(page, report):
 
 
 def test_users_text_stays_text(page):
-    assert page.inner_text("h1").replace("\u2060", "") == TITLE
+    assert page.inner_text("h1") == page.title() == TITLE
     assert page.locator("main b").count() == 0
     for place in ("#win-rates td", "#the-tournament td", "h3", "#play-agent option"):
         assert AWKWARD in page.locator(place).all_text_contents()

@@ -4,7 +4,7 @@ import numpy as np
 
 from noughts.agents.rules import Random
 from noughts.agents.tables import Table, tabulate
-from noughts.base.compiled import Array, kernel
+from noughts.base.compiled import Array, kernel, tuple_kernel
 from noughts.game.lines import PLAYING, O, X
 from noughts.game.positions import Links, child_of, next_move
 from noughts.game.rules import Game, graph_of
@@ -39,7 +39,7 @@ def in_seats(own: Table, opponent: Table) -> tuple[Table, Table]:
     return (own, opponent) if own.seat == X else (opponent, own)
 
 
-@kernel
+@tuple_kernel
 def _forward(links: Links, x: Array, o: Array) -> tuple[Array, Array]:
     codes, free, edges, index, layers, winners = links
     chances, totals = np.zeros(len(codes)), np.zeros(3)

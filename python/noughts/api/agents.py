@@ -24,6 +24,7 @@ from noughts.files.archive import load_model
 from noughts.files.saving import load
 from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator, ForeignEvaluator, output_width
+from noughts.learning.imitation import PolicyNetwork
 from noughts.learning.networks import is_keras_model
 
 _WITH_OPTIONS = re.compile(r"(.+?):(\s*[\w-]+\s*=.*)", re.DOTALL)
@@ -161,9 +162,13 @@ def _from_r(source: RObject, name: str, game: Game | None, options: dict[str, An
 
 
 def _from_keras(model: Any, game: Game, options: dict[str, Any]) -> Agent:
-    if (width := output_width(model, game)) not in (1, 3):
-        raise NoughtsError(f"The model has {width} outputs. It needs three (draw, X, O) or one.")
-    return _make(Evaluator(model, game), game, options)
+    if (width := output_width(model, game)) in (1, 3):
+        return _make(Evaluator(model, game), game, options)
+    if width == game.cells:
+        return _make(PolicyNetwork(model, game), game, options)
+    raise NoughtsError(
+        f"The model has {width} outputs. It needs three (draw, X, O), one (X wins) or one a cell."
+    )
 
 
 def _from_file(path: Path, game: Game | None, options: dict[str, Any]) -> Agent:

@@ -19,7 +19,13 @@ from noughts.base.records import Record
 from noughts.base.seeds import generator
 from noughts.game.rules import Game, cell_index
 from noughts.learning.evaluator import Evaluator
-from noughts.reporting import board_figures, game_figures, learning_figures, network_figures, rate_figures
+from noughts.reporting import (
+    board_figures,
+    game_figures,
+    learning_figures,
+    network_figures,
+    rate_figures,
+)
 from noughts.reporting.ggplot2 import RPlot, for_r
 from noughts.reporting.spec import Figure, to_plotnine
 from noughts.simulation.games import Games

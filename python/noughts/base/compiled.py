@@ -1,5 +1,6 @@
 """How kernels are compiled, how they draw random numbers, and how they are interrupted."""
 
+import functools
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar, cast
@@ -19,6 +20,26 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 def kernel(function: F) -> F:
     """Compile on first use, keep the result on disk, and release the GIL while it runs."""
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def tuple_kernel(function: F) -> F:
+    """Make a kernel that returns several arrays to Python.
+
+    If Ctrl-C is pending when numba builds the tuple, it arrives as the cause of a SystemError.
+    """
+    compiled = kernel(function)
+
+    @functools.wraps(function)
+    def call(*arguments: object) -> object:
+        try:
+            return compiled(*arguments)
+        except SystemError as error:
+            cause = error.__cause__
+            while isinstance(cause, SystemError):
+                cause = cause.__cause__
+            raise cause or error from None
+
+    return cast(F, call)
 
 
 def inline(function: F) -> F:

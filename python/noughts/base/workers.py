@@ -108,7 +108,8 @@ def _on_cluster(
         while running:
             first = running[0]
             if not in_order:
-                first = dask.wait(list(running), return_when="FIRST_COMPLETED").done.pop()
+                with client.as_current():
+                    first = dask.wait(list(running), return_when="FIRST_COMPLETED").done.pop()
             running.remove(first)
             yield first.result()
             running.extend(itertools.islice(futures, 1))

@@ -17,6 +17,7 @@ from noughts.agents.rules import Centre, Combined, Corner, OneStep, Perfect, Ran
 from noughts.agents.tables import TableAgent
 from noughts.agents.wrappers import Noisy
 from noughts.analysis.audit import Audit
+from noughts.analysis.review import Review
 from noughts.analysis.tournament import Tournament
 from noughts.base.compiled import Array
 from noughts.files.estimators import check_estimator
@@ -81,6 +82,7 @@ KINDS = {
     "game": Kind(Game, ("rows", "cols", "k")),
     "games": Kind(Games, ("game", "moves", "winners", "x", "o"), checked_games),
     "audit": Kind(Audit, ("summary", "mistakes", "game")),
+    "review": Kind(Review, ("players", "games", "game")),
     "tournament": Kind(Tournament, ("standings", "matches", "timings")),
     "evaluator": Kind(Evaluator, ("model", "game", "history", "metrics", "settings"), _evaluator),
     "chooser": Kind(Chooser, ("evaluator", "style", "depth")),

@@ -15,7 +15,9 @@ from noughts.base.paths import PathLike, atomic, existing_file
 from noughts.files.archive import MANIFEST, VERSION, Node, Reader, Writer
 from noughts.files.estimators import is_estimator
 from noughts.files.kinds import KINDS, RECORD
+from noughts.game.rules import Game
 from noughts.learning.networks import is_keras_model
+from noughts.simulation.games import with_game
 
 _NAMES = {kind.cls: name for name, kind in KINDS.items()}
 
@@ -55,7 +57,7 @@ def _write(value: Any, name: str, writer: Writer) -> object:
     if isinstance(value, Mapping):
         return {"kind": "mapping", "items": {k: _write(v, k, writer) for k, v in value.items()}}
     if isinstance(value, pd.DataFrame):
-        return {"kind": "table", "columns": writer.table(value)}
+        return {"kind": "table", "columns": writer.table(value), "game": value.attrs.get("game")}
     if isinstance(value, np.ndarray) and value.dtype.kind in "OUT":
         codes, labels = pd.factorize(value)
         return {"kind": "labels", "labels": labels.tolist(), "member": writer.array(name, codes)}
@@ -82,7 +84,8 @@ def _read(node: Any, reader: Reader) -> Any:
         case "mapping":
             return {key: _read(item, reader) for key, item in node["items"].items()}
         case "table":
-            return reader.table(node["columns"])
+            table = reader.table(node["columns"])
+            return with_game(table, Game(*node["game"])) if node.get("game") else table
         case "labels":
             return np.array(node["labels"], dtype=object)[reader.array(node["member"])]
         case "array":

@@ -38,7 +38,6 @@ CLASSIFIERS = {
 }
 GAMES = 5000
 TIE = 1e-12
-FOLDS = 5
 # An SVC's time grows with the square of its rows, and it cannot be interrupted.
 MOST_SVC_ROWS = 20_000
 
@@ -97,12 +96,12 @@ def _fit(template: Estimator, boards: Array, labels: Array, seed: int) -> Estima
 
 
 def _fit_svc(template: Estimator, boards: Array, labels: Array, seed: int) -> Estimator:
-    """Repeated rows become weights, which gives the same machine in a fraction of the time.
+    """Repeated rows become weights, to save time. Platt's scaling gives the probabilities.
 
-    Platt's scaling then turns its margins into probabilities.
+    The scaling is fitted on the training rows. A held-out fold would hold a board's move while
+    training held only its other moves, so the margins would seem to point the wrong way.
     """
     from sklearn.calibration import CalibratedClassifierCV
-    from sklearn.model_selection import StratifiedKFold
 
     different, inverse = distinct(boards)
     pairs, counts = np.unique(np.column_stack([inverse, labels]), axis=0, return_counts=True)
@@ -113,11 +112,7 @@ def _fit_svc(template: Estimator, boards: Array, labels: Array, seed: int) -> Es
         )
     if len(np.unique(labels)) == 1:
         return _fit(template, boards, labels, seed)
-    # A class that is too rare for every fold is treated as never seen.
-    kept = np.bincount(pairs[:, 1])[pairs[:, 1]] >= FOLDS
-    if len(np.unique(pairs[kept, 1])) < 2:
-        raise NoughtsError("There are too few different turns to calibrate svc. Give more games.")
-    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=seed % 2**32)
-    calibrated = CalibratedClassifierCV(template, cv=folds, ensemble=False)
-    features = one_hot(different[pairs[kept, 0]])
-    return fitted(calibrated, features, pairs[kept, 1], seed, sample_weight=counts[kept])
+    rows = np.arange(len(pairs))
+    calibrated = CalibratedClassifierCV(template, cv=[(rows, rows)], ensemble=True)
+    features = one_hot(different[pairs[:, 0]])
+    return fitted(calibrated, features, pairs[:, 1], seed, sample_weight=counts)

@@ -14,6 +14,7 @@ from noughts.game.notation import board_texts, cell_columns
 from noughts.game.rules import Game, graph_of
 from noughts.game.symmetry import canonical
 from noughts.learning.views import swapped
+from noughts.simulation.games import with_game
 
 WIN_SCORE = 100
 
@@ -97,5 +98,4 @@ def _board_table(boards: Array, game: Game) -> pd.DataFrame:
     table.insert(0, "board", pd.Series(board_texts(boards, game.cols), dtype="str"))
     table["ply"] = np.count_nonzero(boards, axis=1)
     table["symmetry_class"] = 1 + pd.factorize(distinct(canonical(boards, game))[1])[0]
-    table.attrs["game"] = [game.rows, game.cols, game.k]
-    return table
+    return with_game(table, game)

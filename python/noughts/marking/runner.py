@@ -87,7 +87,7 @@ class Runner:
         self.stop()
         try:
             self.home.mkdir(exist_ok=True)
-            copy = Path(shutil.copyfile(self.file, self.home / self.file.name))
+            shutil.copyfile(self.file, self.home / self.file.name)
         except OSError as error:
             return Fault("error", f"The file cannot be read: {error.strerror or 'not a file'}.")
         self._child = Child(self._command(), self.home, self.limits.memory, self.cancel)

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from noughts.reporting.look import percent
-from noughts.reporting.quarto import SOURCES, render, workshop
+from noughts.reporting.quarto import SOURCES, TITLE, render, workshop
 from noughts.reporting.spec import Figure, to_plotnine
 
 
@@ -53,7 +53,7 @@ def html_table(table: pd.DataFrame, *, text_columns: int = 1) -> Markup:
     )
 
 
-def render_template(name: str, values: dict[str, object], out: Path) -> Path:
+def render_template(name: str, values: dict[str, object], out: Path, title: str = "") -> Path:
     """Fill in `reports/<name>` with Jinja, and render it to `out`.
 
     The template gets the filters `markup`, `percent`, `count`, `table` and `figure(description)`.
@@ -76,8 +76,9 @@ def render_template(name: str, values: dict[str, object], out: Path) -> Path:
             "figure": partial(_drawn, folder),
         }
         source = folder / "page.qmd"
-        source.write_text(templates.get_template(name).render(values), encoding="utf-8")
-        return render(source, out)
+        text = templates.get_template(name).render(values, title=TITLE)
+        source.write_text(text, encoding="utf-8")
+        return render(source, out, title=title)
 
 
 def _drawn(folder: Path, figure: Figure, description: str) -> Markup:

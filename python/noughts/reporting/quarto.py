@@ -1,5 +1,6 @@
 """Finding Quarto, and rendering one self-contained page with it."""
 
+import html
 import os
 import re
 import shutil
@@ -15,6 +16,8 @@ from noughts.base.paths import BUNDLED, PathLike, atomic, writable_file
 from noughts.base.progress import progress
 
 SOURCES = BUNDLED / "reports"
+# Quarto reads a title as Markdown twice, which undoes any escape, so a user's goes in afterwards.
+TITLE = "NoughtsTitle7f3a9c"
 
 
 def find_quarto() -> str:
@@ -46,8 +49,10 @@ def workshop() -> Iterator[Path]:
         yield Path(folder)
 
 
-def render(source: Path, out: Path, environment: dict[str, str] | None = None) -> Path:
-    """Render a `.qmd` file in a workshop, and put the page at `out`."""
+def render(
+    source: Path, out: Path, environment: dict[str, str] | None = None, *, title: str = ""
+) -> Path:
+    """Render a `.qmd` file in a workshop, and put the page at `out`, with `title` for TITLE."""
     settings = {"QUARTO_PYTHON": sys.executable, "RETICULATE_PYTHON": sys.executable}
     with progress("Rendering with Quarto", 1):
         done = subprocess.run(
@@ -62,8 +67,9 @@ def render(source: Path, out: Path, environment: dict[str, str] | None = None) -
         )
     if done.returncode:
         raise NoughtsError(_explain(done.stderr))
+    page = source.with_suffix(".html").read_bytes()
     with atomic(out) as scratch:
-        shutil.copyfile(source.with_suffix(".html"), scratch)
+        scratch.write_bytes(page.replace(TITLE.encode(), html.escape(title).encode()))
     return out
 
 
@@ -73,5 +79,5 @@ def _explain(log: str) -> str:
             "This Quarto comes from conda and runs only in its activated environment. "
             "Activate that first, or start with 'micromamba run'."
         )
-    cause = log.partition("Stack trace:")[0]
+    cause = re.split("stack trace", log, flags=re.IGNORECASE)[0]
     return f"Quarto failed: {' '.join(cause.split())[-400:]}"

@@ -25,7 +25,6 @@ def write_report(found: Study, sweep: pd.DataFrame | None, title: str, out: Path
     game, small = found.trial.game, found.trial.game.cells <= MOST_SMALL_CELLS
     leader = found.rates[found.rates["agent"] == found.leader.name]
     values: dict[str, object] = {
-        "title": title,
         "game": game,
         "seed": found.trial.seed,
         "n_agents": len(found.agents),
@@ -53,7 +52,7 @@ def write_report(found: Study, sweep: pd.DataFrame | None, title: str, out: Path
         if (game.rows, game.cols) == (3, 3)
         else None,
     }
-    return render_template("win-rates.qmd", values, out)
+    return render_template("win-rates.qmd", values, out, title)
 
 
 def _rate(row: Row, column: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from noughts.agents.tables import Table
-from noughts.base.compiled import GOLDEN, Array, kernel, mix
+from noughts.base.compiled import GOLDEN, Array, kernel, mix, tuple_kernel
 from noughts.game.lines import PLAYING
 from noughts.game.positions import POWERS
 from noughts.game.rules import graph_of
@@ -72,7 +72,7 @@ def _continuations(x: Table, o: Table, nodes: Array, ply: int) -> tuple[Array, A
     return sources, nodes, chances, moves
 
 
-@kernel
+@tuple_kernel
 def _alias_tables(sizes: Array, chances: Array) -> tuple[Array, Array]:
     cutoffs = np.full(len(chances), 2**32 - 1, np.uint32)
     aliases = np.arange(len(chances))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from noughts.base.compiled import Array, kernel
+from noughts.base.compiled import Array, tuple_kernel
 from noughts.base.errors import NoughtsError
 from noughts.game.lanes import Shifts, layout, toggle
 from noughts.game.lines import DRAW, PLAYING
@@ -34,7 +34,7 @@ def checked_games(
     return Games(game, moves, results, x, o)
 
 
-@kernel
+@tuple_kernel
 def _replay(
     moves: Array, cells: int, rules: tuple[Array, Shifts, int]
 ) -> tuple[Array, Array, Array]:

@@ -5,9 +5,12 @@ import hashlib
 import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
+import threading
 import traceback
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +48,8 @@ def start_r(dispatch: Transport) -> Transport:
 
     def from_r(request: Any) -> Any:
         try:
-            return as_raw(dispatch(_as_bytes(request)))
+            with _on_ctrl_c(signal.default_int_handler):
+                return as_raw(dispatch(_as_bytes(request)))
         except Exception:  # rpy2 would log it and hand R a NULL
             return as_raw(dumps(to_r({"error": traceback.format_exc()})))
 
@@ -53,10 +57,31 @@ def start_r(dispatch: Transport) -> Transport:
     _alive.append(callback)
     library = _library(r.baseenv["R.home"]("bin")[0], r.baseenv["R.version.string"][0])
     serve = r.evalr(_CONNECT)(str(library), callback)
-    return lambda request: _as_bytes(serve(as_raw(request)))
+
+    def interrupt_r(*_: object) -> None:
+        r.openrlib.rlib.R_interrupts_pending = 1
+
+    def ask_r(request: bytes) -> bytes:
+        # A KeyboardInterrupt raised while R runs would be lost in one of rpy2's callbacks.
+        with _on_ctrl_c(interrupt_r):
+            return _as_bytes(serve(as_raw(request)))
+
+    return ask_r
 
 
 _alive: list[object] = []  # R holds only a pointer to the callback
+
+
+@contextlib.contextmanager
+def _on_ctrl_c(handler: Callable[..., object]) -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler if before is None else before)
 
 
 def _as_bytes(raw: Any) -> bytes:
