@@ -10,6 +10,7 @@ with_borrowed_generator <- function(seed, code) {
     rm(".Random.seed", envir = globalenv())
   } else {
     assign(".Random.seed", before, globalenv()) # nolint: object_name_linter.
+    sample.int(1, 0) # loads it into the generator, whose own state reticulate writes back later
   })
   set.seed(seed)
   start <- state()

@@ -1,7 +1,8 @@
 #' Win, draw and loss rates in both seats
 #'
-#' @param agent,opponent An agent's name, a function of the board, a model, or anything else that
+#' @param agent An agent's name, a function of the board, a model, or anything else that
 #'   [nt_agent()] takes.
+#' @param opponent The agent that it plays.
 #' @param n_games Games to play in each seat. `NULL` computes the exact rates where it can, and
 #'   otherwise plays 1,000.
 #' @inheritParams nt_simulate

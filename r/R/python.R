@@ -76,10 +76,11 @@ nt_setup <- function() {
   found <- has_python & vapply(sub("scikit-learn", "sklearn", names), has_module, logical(1))
   managed <- has_python && is_managed()
   pip <- paste0("Run pip install \"", wanted, "\" in that Python, or unset RETICULATE_PYTHON.")
+  uses <- ifelse(wanted %in% keras_packages, "networks", "engine")
   parts <- tibble::tibble(
     part = c("Python", names, "Quarto"),
     found = unname(c(has_python, found, nzchar(Sys.which(Sys.getenv("QUARTO_PATH", "quarto"))))),
-    needed_for = c("everything", ifelse(wanted %in% keras_packages, "networks", "engine"), "reports"),
+    needed_for = c("everything", uses, "reports"),
     advice = c(
       "Unset RETICULATE_PYTHON so that reticulate fetches one, or point it at Python 3.11+.",
       if (managed) rep("It is fetched when first needed.", length(wanted)) else pip,

@@ -7,6 +7,9 @@
 nt_audit(agent, ..., game = NULL, n_games = NULL, seed = NULL)
 }
 \arguments{
+\item{agent}{An agent's name, a function of the board, a model, or anything else that
+\code{\link[=nt_agent]{nt_agent()}} takes.}
+
 \item{...}{Not used.}
 
 \item{game}{The board, from \code{nt_game()}. By default 3 by 3, unless the data or agents tell.}

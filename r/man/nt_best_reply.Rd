@@ -7,6 +7,9 @@
 nt_best_reply(agent, ..., never_lose = FALSE, game = NULL)
 }
 \arguments{
+\item{agent}{An agent's name, a function of the board, a model, or anything else that
+\code{\link[=nt_agent]{nt_agent()}} takes.}
+
 \item{...}{Not used.}
 
 \item{never_lose}{Whether the reply must take no risk of losing.}

@@ -16,8 +16,10 @@ nt_evaluate(
 )
 }
 \arguments{
-\item{agent, opponent}{An agent's name, a function of the board, a model, or anything else that
+\item{agent}{An agent's name, a function of the board, a model, or anything else that
 \code{\link[=nt_agent]{nt_agent()}} takes.}
+
+\item{opponent}{The agent that it plays.}
 
 \item{...}{Not used.}
 

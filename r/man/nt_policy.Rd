@@ -7,6 +7,9 @@
 nt_policy(agent, boards, ..., game = NULL, seed = NULL)
 }
 \arguments{
+\item{agent}{An agent's name, a function of the board, a model, or anything else that
+\code{\link[=nt_agent]{nt_agent()}} takes.}
+
 \item{boards}{One board, or several: texts, a matrix with a row for each, or a table with the
 columns \code{X1} to \code{X9}.}
 

@@ -35,7 +35,8 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{scheduler}{The address of a Dask cluster to run on.}
 }
 \value{
-A tibble with a row a game: \code{game}, \code{x}, \code{o}, \code{moves} and \code{winner}. With \code{out}, its path.
+A tibble with a row a game: \code{game}, \code{x}, \code{o}, \code{moves} and \code{winner}.
+With \code{out}, its path.
 }
 \description{
 Play games and record every move

@@ -41,4 +41,4 @@ rounds <- as.integer(c(commandArgs(TRUE), 200)[[1]]) # of the slow games, which 
 invisible(slow_game())
 ours <- seconds_for(game, 200)
 theirs <- seconds_for(slow_game, rounds) * 200 / rounds
-cat(sprintf("game(): %.2f s; a predict() a move: %.0f s; ratio %.0f\n", ours, theirs, theirs / ours))
+cat(sprintf("game(): %.2f s; with predict(): %.0f s; ratio %.0f\n", ours, theirs, theirs / ours))

@@ -21,7 +21,7 @@ test_that("a bad answer names the board", {
   expect_error(nt_evaluate(function(board) NA), "returned NA on .../.../...", fixed = TRUE)
   expect_error(nt_evaluate(function(board) NULL), "returned NULL on .../.../...", fixed = TRUE)
   expect_error(nt_evaluate(function(board) 0), "returned 0 on .../.../... In R, cells are 1 to 9")
-  expect_error(nt_evaluate(function(board) 5), "on [XO./]{11} X has already taken b2")
+  expect_error(nt_evaluate(function(board) 5), "on [XO./]{11}[.]? X has already taken b2")
   expect_error(nt_evaluate(function(board) stop("{oops}")), ".../... with {oops}", fixed = TRUE)
 })
 

@@ -29,18 +29,24 @@ test_that("scikit-learn's models take R's games and numbers", {
   expect_equal(nt_evaluate(scores)$loss, c(0, 0))
 })
 
-test_that("each Keras learner improves on its first weights", {
+test_that("each Keras player improves on its first weights", {
   skip_without_engine()
   learners <- list(
     nt_train_self_play(generations = 4, n_games = 500, steps = 100, hidden = 64, seed = 1),
     nt_train_search(generations = 3, n_games = 64, training_iterations = 16, steps = 40, seed = 1),
-    nt_train_imitation(teachers = "combined", positions = 1000, epochs = 60, seed = 1),
-    nt_train_predict_win(opener = first_free, opening = 0, epochs = 200, seed = 1)
+    nt_train_imitation(teachers = "combined", positions = 1000, epochs = 60, seed = 1)
   )
 
   for (learner in learners) {
     expect_gt(mean(tail(learner$curve$win, 2)), mean(head(learner$curve$win, 2)))
   }
+})
+
+test_that("the predict-win network learns to judge boards, which does not teach it to play", {
+  skip_without_engine()
+  learner <- nt_train_predict_win(opener = first_free, opening = 0, epochs = 400, seed = 1)
+
+  expect_gt(learner$metrics$accuracy[[1]], 0.99)
 })
 
 test_that("a bad setting is a classed error", {

@@ -73,7 +73,8 @@ def _handle(value: object) -> Vector:
     classes: list[str] = []
     fields: tuple[str, ...] = ()
     if isinstance(value, Agent):
-        classes, fields = ["nt_agent"], ("name", "game", "style", "depth", "curve", "evaluator")
+        classes = ["nt_agent"]
+        fields = ("name", "game", "style", "depth", "evaluator", "settings", "curve", "metrics")
     elif isinstance(value, Evaluator):
         classes, fields = ["nt_evaluator"], ("game", "history", "metrics", "settings")
     known = {name: getattr(value, name) for name in fields if hasattr(value, name)}
