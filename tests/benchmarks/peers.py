@@ -130,7 +130,7 @@ def solving():
 
 
 def searching():
-    seven = pyspiel.load_game("mnk(m=7,n=7,k=4)")
+    seven = pyspiel.load_game("gomoku(size=7,connect=4)")  # much faster than its mnk
     for game, spiel, goal, count in (
         (nt.Game(), TIC_TAC_TOE, 8, 200),
         (nt.Game(7, 7, 4), seven, 10, 20),

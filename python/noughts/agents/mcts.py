@@ -18,7 +18,9 @@ EXPLORATION = math.sqrt(2)
 MOST_NODES = 50_000_000
 
 # A node's columns. Its children lie side by side, from _FIRST; _TRIED of them have had a visit.
-_CELL, _FIRST, _TRIED, _VISITS, _HALF_POINTS, _WINNER = range(6)
+# Its move is a _SLOT in the order of cells that the moves above it leave, which saves a search.
+# Indices are cast to unsigned, which spares numba's test for negative ones.
+_SLOT, _FIRST, _TRIED, _VISITS, _HALF_POINTS, _WINNER = range(6)
 
 
 class Mcts(Agent):
@@ -94,16 +96,18 @@ def _visits(
                 for slot in range(cells):
                     order[slot] = start_order[slot]
                 for step in range(root, ply):
-                    _play(masks, lanes, shifts, order, step, nodes[path[step + 1], _CELL])
+                    _play(
+                        masks, lanes, shifts, order, step, nodes[path[np.uint32(step + 1)], _SLOT]
+                    )
                 if nodes[node, _TRIED] == 0:
                     nodes[node, _FIRST] = used
                     for slot in range(ply, cells):
-                        nodes[used, _CELL] = order[slot]
+                        nodes[np.uint32(used), _SLOT] = slot
                         used += 1
                 state += GOLDEN
                 child = _try_child(nodes, node, cells - ply, mix(state))
                 path[ply + 1] = child
-                won = _play(masks, lanes, shifts, order, ply, nodes[child, _CELL])
+                won = _play(masks, lanes, shifts, order, ply, nodes[child, _SLOT])
                 ply += 1
                 if won or ply == cells:
                     winner = nodes[child, _WINNER] = 2 - ply % 2 if won else DRAW
@@ -112,13 +116,14 @@ def _visits(
             _back_up(nodes, estimates, bonus, path, (root, ply), winner)
         for child in range(nodes[0, _FIRST], nodes[0, _FIRST] + nodes[0, _TRIED]):
             rating = nodes[child, _VISITS] + estimates[0, child] / 2
-            visits[row, nodes[child, _CELL]] = np.inf if nodes[child, _WINNER] > DRAW else rating
+            cell = start_order[nodes[child, _SLOT]]
+            visits[row, cell] = np.inf if nodes[child, _WINNER] > DRAW else rating
     return visits
 
 
 @inline
-def _reset(nodes: Array, node: int, cell: int) -> None:
-    nodes[node, _CELL], nodes[node, _WINNER] = cell, PLAYING
+def _reset(nodes: Array, node: int | np.uint32, slot: int) -> None:
+    nodes[node, _SLOT], nodes[node, _WINNER] = slot, PLAYING
     nodes[node, _TRIED] = nodes[node, _VISITS] = nodes[node, _HALF_POINTS] = 0
 
 
@@ -136,30 +141,28 @@ def _descend(
             child = np.uint32(first + offset)
             bound = estimates[0, child] + urge * estimates[1, child]
             node = child if bound > highest else node
-            highest = max(highest, bound)
+            highest = bound if bound > highest else highest
         ply += 1
-        path[ply] = node
+        path[np.uint32(ply)] = node
     return ply
 
 
 @inline
-def _try_child(nodes: Array, node: int, moves: int, bits: np.uint64) -> int:
+def _try_child(nodes: Array, node: int, moves: int, bits: np.uint64) -> np.uint32:
     """Start one of a node's untried children, at random."""
-    child: int = nodes[node, _FIRST] + nodes[node, _TRIED]
-    picked = child + int(below(bits, moves - nodes[node, _TRIED]))
-    cell = nodes[picked, _CELL]
-    nodes[picked, _CELL] = nodes[child, _CELL]
-    _reset(nodes, child, cell)
+    child = np.uint32(nodes[node, _FIRST] + nodes[node, _TRIED])
+    picked = np.uint32(child + below(bits, moves - nodes[node, _TRIED]))
+    slot = nodes[picked, _SLOT]
+    nodes[picked, _SLOT] = nodes[child, _SLOT]
+    _reset(nodes, child, slot)
     nodes[node, _TRIED] += 1
     return child
 
 
 @inline
-def _play(masks: Array, lanes: Array, shifts: Shifts, order: Array, ply: int, cell: int) -> bool:
-    slot = ply
-    while order[slot] != cell:
-        slot += 1
-    order[slot], order[ply] = order[ply], cell
+def _play(masks: Array, lanes: Array, shifts: Shifts, order: Array, ply: int, slot: int) -> bool:
+    cell = order[np.uint32(slot)]
+    order[np.uint32(slot)], order[np.uint32(ply)] = order[np.uint32(ply)], cell
     return toggle(masks, lanes, shifts, np.uint64(cell + (ply & 1) * len(order)))
 
 
@@ -169,7 +172,7 @@ def _back_up(
 ) -> None:
     """Score each node on the path for the player who moved into it; a draw is worth half."""
     for ply in range(plies[0], plies[1] + 1):
-        node = path[ply]
+        node = path[np.uint32(ply)]
         visits = nodes[node, _VISITS] + 1
         points = nodes[node, _HALF_POINTS] + (winner == DRAW) + 2 * (winner == 2 - (ply & 1))
         nodes[node, _VISITS], nodes[node, _HALF_POINTS] = visits, points
