@@ -4,11 +4,13 @@ Run it with `make bench`. It prints Markdown.
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 if hasattr(os, "sched_setaffinity"):  # before any library starts its threads
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
@@ -22,14 +24,25 @@ from noughts.game.rules import graph_of
 TIC_TAC_TOE = pyspiel.load_game("tic_tac_toe")
 
 
-def seconds(work, runs=5):
-    """The median of some runs, after one to warm up."""
-    times = []
-    for _ in range(runs + 1):
+class Job(NamedTuple):
+    """A call, and the number of games, iterations or results that it gives."""
+
+    call: Callable[[], object]
+    count: int = 1
+
+
+def seconds(*jobs, runs=7):
+    """Each job's median time for one unit. They warm up and then take turns, as speed drifts."""
+    times = np.zeros((runs + 1, len(jobs)))
+    for run, column in np.ndindex(times.shape):
         began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times[1:])
+        jobs[column].call()
+        times[run, column] = (time.perf_counter() - began) / jobs[column].count
+    return np.median(times[1:], axis=0)
+
+
+def repeated(call, times, units=1):
+    return Job(lambda: [call() for _ in range(times)], times * units)
 
 
 def pgx_games(batch=8192):
@@ -49,7 +62,7 @@ def pgx_games(batch=8192):
     start = jax.vmap(env.init)(jax.random.split(jax.random.key(0), batch))
     play = jax.jit(lambda state, key: jax.lax.scan(step, state, jax.random.split(key, 9))[1])
     keys = list(jax.random.split(jax.random.key(1), 40))
-    return seconds(lambda: [jax.block_until_ready(play(start, key)) for key in keys]) / 40 / batch
+    return Job(lambda: [jax.block_until_ready(play(start, key)) for key in keys], 40 * batch)
 
 
 def random_bots(game, count):
@@ -59,95 +72,63 @@ def random_bots(game, count):
         for seed in range(count):
             pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
 
-    return seconds(play, 3) / count
+    return Job(play, count)
 
 
 def our_games(count, **options):
-    return seconds(lambda: nt.simulate(count, seed=1, **options).moves) / count
+    return Job(lambda: nt.simulate(count, seed=1, **options).moves, count)
 
 
 def simulation():
-    theirs = pgx_games()
-    yield "3×3 games, random", "pgx", 30, theirs, our_games(10**7)
-    yield (
-        "3×3 games, `one_step` against `perfect`",
-        "pgx (random)",
-        30,
-        theirs,
-        our_games(10**7, x="one_step", o="perfect"),
-    )
-    yield (
-        "3×3 games, random",
-        "OpenSpiel `evaluate_bots`",
-        200,
-        random_bots(TIC_TAC_TOE, 20_000),
-        our_games(10**7),
-    )
+    pgx, random = pgx_games(), our_games(10**7)
+    yield "3×3 games, random", "pgx", 30, seconds(pgx, random)
+    times = seconds(pgx, our_games(10**7, x="one_step", o="perfect"))
+    yield "3×3 games, `one_step` against `perfect`", "pgx (random)", 30, times
+    times = seconds(random_bots(TIC_TAC_TOE, 20_000), random)
+    yield "3×3 games, random", "OpenSpiel `evaluate_bots`", 200, times
     gomoku = random_bots(pyspiel.load_game("gomoku"), 2000)
-    yield (
-        "15×15 games, k=5, random",
-        "OpenSpiel `gomoku`",
-        100,
-        gomoku,
-        our_games(200_000, game=nt.Game(15, 15, 5)),
-    )
+    times = seconds(gomoku, our_games(200_000, game=nt.Game(15, 15, 5)))
+    yield "15×15 games, k=5, random", "OpenSpiel `gomoku`", 100, times
 
 
 def exact_results():
     policy, state = pyspiel.UniformPolicy(), TIC_TAC_TOE.new_initial_state()
-    theirs = seconds(lambda: pyspiel.expected_returns(state, policy, -1, False))
-    ours = seconds(lambda: nt.evaluate("random"), 500) / 2  # it gives both seats' pairings
-    yield "Exact result of a pairing", "OpenSpiel `expected_returns`", 200, theirs, ours
+    theirs = Job(lambda: pyspiel.expected_returns(state, policy, -1, False))
+    ours = repeated(lambda: nt.evaluate("random"), 200, units=2)  # it gives both seats' pairings
+    yield "Exact result of a pairing", "OpenSpiel `expected_returns`", 200, seconds(theirs, ours)
 
     table = pyspiel.UniformRandomPolicy(TIC_TAC_TOE)
-    theirs = seconds(
-        lambda: pyspiel.TabularBestResponseMDP(TIC_TAC_TOE, table).compute_best_responses(), 3
-    )
-    ours = seconds(lambda: nt.best_reply("random"), 200)
-    yield "Best reply, both seats", "OpenSpiel `TabularBestResponseMDP`", 200, theirs, ours
+    solver = partial(pyspiel.TabularBestResponseMDP, TIC_TAC_TOE, table)
+    theirs = Job(lambda: solver().compute_best_responses())
+    times = seconds(theirs, repeated(lambda: nt.best_reply("random"), 200))
+    yield "Best reply, both seats", "OpenSpiel `TabularBestResponseMDP`", 200, times
 
 
 def solving():
     from open_spiel.python.algorithms import minimax, minimax_solver
 
     solve = graph_of.__wrapped__  # not the cached graph
-    theirs = seconds(lambda: minimax_solver.MinimaxSolver("mnk(m=4,n=3,k=3)").solve(), 1)
-    yield (
-        "Enumerate and solve 3×4, k=3",
-        "OpenSpiel `MinimaxSolver`",
-        30,
-        theirs,
-        seconds(lambda: solve(nt.Game(3, 4, 3))),
-    )
-    theirs = seconds(lambda: minimax.alpha_beta_search(pyspiel.load_game("mnk(m=4,n=4,k=3)")), 1)
-    yield (
-        "Enumerate and solve 4×4, k=4",
-        "OpenSpiel alpha-beta, k=3",
-        1,
-        theirs,
-        seconds(lambda: solve(nt.Game(4, 4, 4)), 3),
-    )
+    theirs = Job(lambda: minimax_solver.MinimaxSolver("mnk(m=4,n=3,k=3)").solve())
+    times = seconds(theirs, Job(lambda: solve(nt.Game(3, 4, 3))), runs=3)
+    yield "Enumerate and solve 3×4, k=3", "OpenSpiel `MinimaxSolver`", 30, times
+    theirs = Job(lambda: minimax.alpha_beta_search(pyspiel.load_game("mnk(m=4,n=4,k=3)")))
+    times = seconds(theirs, Job(lambda: solve(nt.Game(4, 4, 4))), runs=3)
+    yield "Enumerate and solve 4×4, k=4", "OpenSpiel alpha-beta, k=3", 1, times
+
+
+def searches(game, spiel, count):
+    rollouts = pyspiel.RandomRolloutEvaluator(1, 1)
+    bot = pyspiel.MCTSBot(spiel, rollouts, 2, 1000, 1000, False, 1, False)
+    theirs = repeated(partial(bot.step, spiel.new_initial_state()), count // 10, units=1000)
+    ours = partial(nt.agent("mcts").policy, np.zeros((count, game.cells)), game)
+    return seconds(theirs, Job(ours, 1000 * count), runs=21)
 
 
 def searching():
+    yield "MCTS iterations on 3×3", "OpenSpiel `MCTSBot`", 8, searches(nt.Game(), TIC_TAC_TOE, 400)
     seven = pyspiel.load_game("gomoku(size=7,connect=4)")  # much faster than its mnk
-    for game, spiel, goal, count in (
-        (nt.Game(), TIC_TAC_TOE, 8, 200),
-        (nt.Game(7, 7, 4), seven, 10, 20),
-    ):
-        bot = pyspiel.MCTSBot(
-            spiel, pyspiel.RandomRolloutEvaluator(1, 1), 2, 1000, 1000, False, 1, False
-        )
-        states, boards = [spiel.new_initial_state()] * count, np.zeros((count, game.cells))
-        theirs = seconds(lambda bot=bot, states=states: list(map(bot.step, states)), 3)
-        ours = seconds(lambda boards=boards, game=game: nt.agent("mcts").policy(boards, game))
-        yield (
-            f"MCTS iterations on {game}".replace("x", "×"),
-            "OpenSpiel `MCTSBot`",
-            goal,
-            theirs / count / 1000,
-            ours / count / 1000,
-        )
+    times = searches(nt.Game(7, 7, 4), seven, 50)
+    yield "MCTS iterations on 7×7, k=4", "OpenSpiel `MCTSBot`, `gomoku`", 10, times
 
 
 def learning():
@@ -157,16 +138,15 @@ def learning():
     env = rl_environment.Environment("tic_tac_toe")
     learners = [tabular_qlearner.QLearner(player, 9) for player in (0, 1)]
 
-    def episodes():
-        for _ in range(1000):
-            step = env.reset()
-            while not step.last():
-                step = env.step([learners[step.observations["current_player"]].step(step).action])
-            for learner in learners:
-                learner.step(step)
+    def episode():
+        step = env.reset()
+        while not step.last():
+            step = env.step([learners[step.observations["current_player"]].step(step).action])
+        for learner in learners:
+            learner.step(step)
 
-    ours = seconds(lambda: nt.train_q(opponent="self", episodes=10**6, seed=1), 3) / 10**6
-    yield "Q-learning episodes", "OpenSpiel `QLearner`", 400, seconds(episodes, 3) / 1000, ours
+    ours = Job(lambda: nt.train_q(opponent="self", episodes=10**6, seed=1), 10**6)
+    yield "Q-learning episodes", "OpenSpiel `QLearner`", 400, seconds(repeated(episode, 1000), ours)
 
 
 def python(*words, **environment):
@@ -181,14 +161,14 @@ def peak_megabytes(code):
 
 
 def start_up():
-    pandas = seconds(lambda: python("-c", "import pandas"))
+    baseline = Job(partial(python, "-c", "import pandas"))
     print("\n| Whole process | Seconds | Times `import pandas` | Goal |\n|---|---|---|---|")
     evaluate = ("-m", "noughts", "evaluate", "perfect")
     for label, words in (
         ("import noughts", ("-c", "import noughts")),
         ("noughts evaluate perfect", evaluate),
     ):
-        taken = seconds(lambda words=words: python(*words))
+        pandas, taken = seconds(baseline, Job(partial(python, *words)))
         print(f"| `{label}` | {taken:.2f} | {taken / pandas:.1f} | 4 |")
     for words in (
         evaluate,
@@ -230,7 +210,7 @@ if __name__ == "__main__":
         "| Work (time for one) | Peer | Peer's | Ours | Ratio | Goal |\n|---|---|---|---|---|---|"
     )
     for group in (simulation, exact_results, solving, searching, learning):
-        for work, peer, goal, theirs, ours in group():
+        for work, peer, goal, (theirs, ours) in group():
             verdict = f"{goal}×" + " (missed)" * (theirs / ours < goal)
             figures = duration(theirs), duration(ours), f"{theirs / ours:,.1f}×"
             print("|", " | ".join([work, peer, *figures, verdict]), "|", flush=True)

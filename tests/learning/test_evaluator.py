@@ -125,9 +125,18 @@ def test_the_evaluator_works_on_a_board_too_large_to_solve():
         ({"games": GAMES[:1], "split": "game"}, "too little data"),
         ({"games": GAMES.positions().assign(winner=3)}, "winner column holds 3"),
         ({"games": GAMES.positions().drop(columns="winner")}, "needs a winner column"),
-        ({"game": nt.Game(19, 19, 5), "recipe": "tuned"}, "Use fewer games"),
+        ({"game": nt.Game(19, 19, 5), "n_games": 200_000}, "Use fewer games"),
     ],
 )
 def test_bad_settings_are_refused(options, message):
     with pytest.raises(nt.NoughtsError, match=message):
         nt.train_evaluator(**options)
+
+
+def test_a_recipe_takes_fewer_games_where_its_own_would_not_fit(monkeypatch):
+    monkeypatch.setattr("noughts.learning.training.MOST_FEATURES", 2_000_000)
+    options = {"game": nt.Game(19, 19, 5), "epochs": 1, "seed": 1}
+
+    assert 10 < nt.train_evaluator(**options).settings["n_games"] < 20
+    with pytest.raises(nt.NoughtsError, match="Use fewer games"):
+        nt.train_evaluator(n_games=5001, **options)

@@ -96,9 +96,8 @@ def _visits(
                 for slot in range(cells):
                     order[slot] = start_order[slot]
                 for step in range(root, ply):
-                    _play(
-                        masks, lanes, shifts, order, step, nodes[path[np.uint32(step + 1)], _SLOT]
-                    )
+                    visited = path[np.uint32(step + 1)]
+                    _play(masks, lanes, shifts, order, step, nodes[visited, _SLOT])
                 if nodes[node, _TRIED] == 0:
                     nodes[node, _FIRST] = used
                     for slot in range(ply, cells):
@@ -114,10 +113,10 @@ def _visits(
                 else:
                     winner, _ = play_out(masks, lanes, shifts, order, ply, mix(~state))
             _back_up(nodes, estimates, bonus, path, (root, ply), winner)
-        for child in range(nodes[0, _FIRST], nodes[0, _FIRST] + nodes[0, _TRIED]):
-            rating = nodes[child, _VISITS] + estimates[0, child] / 2
-            cell = start_order[nodes[child, _SLOT]]
-            visits[row, cell] = np.inf if nodes[child, _WINNER] > DRAW else rating
+        for move in range(nodes[0, _FIRST], nodes[0, _FIRST] + nodes[0, _TRIED]):
+            rating = nodes[move, _VISITS] + estimates[0, move] / 2
+            cell = start_order[nodes[move, _SLOT]]
+            visits[row, cell] = np.inf if nodes[move, _WINNER] > DRAW else rating
     return visits
 
 

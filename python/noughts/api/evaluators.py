@@ -17,7 +17,7 @@ from noughts.learning import training
 from noughts.learning.encoding import one_hot
 from noughts.learning.evaluator import Evaluator
 from noughts.learning.examples import examples_of, filled_rows, held_out, origins_of
-from noughts.learning.recipes import RECIPES, recipe_with
+from noughts.learning.recipes import RECIPES, Recipe, recipe_with
 from noughts.simulation.games import Games, lengths
 
 
@@ -71,7 +71,7 @@ def train_evaluator(
 
     Args:
         games: Games, or a table of positions with a `winner` column. By default, as many random
-            games as the recipe asks for.
+            games as the recipe asks for, or fewer on a board where they would not fit.
         recipe: `original` or `tuned`.
         model: Your own Keras model, of which a copy is trained.
         game: The board, if the data do not tell.
@@ -81,9 +81,7 @@ def train_evaluator(
     """
     plan, game, seed = recipe_with(recipe, settings), game_of(games, game), resolve_seed(seed)
     if games is None:
-        pilot = lengths(simulate(100, game=game, seed=seed)).mean()
-        training.refuse_too_many(int(pilot * plan.n_games), game.cells, plan)
-        games = simulate(plan.n_games, game=game, seed=seed)
+        games = _random_games(game, plan, seed, insist="n_games" in settings)
     examples = examples_of(games, game)
     used = dataclasses.asdict(plan) | {"hidden": list(plan.hidden)}
     used["n_games"] = len(np.unique(examples.origins))
@@ -92,3 +90,11 @@ def train_evaluator(
     evaluator = training.train(examples, plan, seed, model)
     about = {"recipe": one_of(recipe, "recipe", RECIPES), "seed": seed}
     return dataclasses.replace(evaluator, settings=about | used)
+
+
+def _random_games(game: Game, plan: Recipe, seed: int, *, insist: bool) -> Games:
+    length = lengths(simulate(100, game=game, seed=seed)).mean()
+    room = 0.8 * training.most_rows(game.cells, plan) / length  # the length is only an estimate
+    count = plan.n_games if insist else int(min(plan.n_games, room))
+    training.refuse_too_many(int(length * count), game.cells, plan)
+    return simulate(count, game=game, seed=seed)

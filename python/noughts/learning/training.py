@@ -1,6 +1,7 @@
 """Training the Keras evaluator on labelled positions."""
 
 import dataclasses
+import math
 from typing import Any
 
 import numpy as np
@@ -60,14 +61,19 @@ def train(examples: Examples, recipe: Recipe, seed: int, start: Model | None = N
     return dataclasses.replace(evaluator, metrics=forecast_metrics(evaluator, test))
 
 
+def most_rows(cells: int, recipe: Recipe) -> float:
+    """Give the number of positions that fit in memory."""
+    if recipe.merge and 2 * cells * 3**cells <= MOST_FEATURES:
+        return math.inf
+    return MOST_FEATURES // (2 * cells * (8 if recipe.symmetries else 1))
+
+
 def refuse_too_many(rows: int, cells: int, recipe: Recipe) -> None:
     """Refuse training data that would not fit in memory."""
-    copies = 8 if recipe.symmetries else 1
-    held = min(rows * copies, 3**cells) if recipe.merge else rows * copies
-    if 2 * cells * held > MOST_FEATURES:
+    if rows > (most := most_rows(cells, recipe)):
         raise NoughtsError(
             f"About {rows:,} positions of {cells} cells would take over 2 GB to train on. "
-            f"Use fewer games: at most {MOST_FEATURES // (2 * cells * copies):,} positions."
+            f"Use fewer games: at most {most:,} positions."
         )
 
 

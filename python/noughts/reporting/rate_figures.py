@@ -143,11 +143,11 @@ def head_to_head(league: Tournament) -> Figure:
     """Show X's score in every pairing."""
     order, matches = list(league.standings["agent"]), league.matches
     table = matches.assign(score=matches["x_win"] + matches["draw"] / 2)
-    rough = np.where(table["method"] == "exact", "", "~")
+    rough = np.where(table["method"] == "exact", "", "≈")
     table["label"] = rough + (100 * table["score"]).map("{:.0f}".format)
     for seat, names in (("x", order[::-1]), ("o", order)):
         table[seat] = pd.Categorical(look.wrapped(table[seat]), look.wrapped(names))
-    key = " (~ is sampled)" * bool((rough == "~").any())
+    key = " (≈ is sampled)" * bool((rough == "≈").any())
     parts = [
         aes(x="o", y="x"),
         call("geom_tile", mapping=aes(fill="score"), color="white", size=1),
