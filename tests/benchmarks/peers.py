@@ -38,7 +38,7 @@ def seconds(*jobs, runs=7):
         began = time.perf_counter()
         jobs[column].call()
         times[run, column] = (time.perf_counter() - began) / jobs[column].count
-    return np.median(times[1:], axis=0)
+    return np.median(times[1:], axis=0).tolist()
 
 
 def repeated(call, times, units=1):
