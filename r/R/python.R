@@ -71,24 +71,38 @@ nt_available <- function() {
 nt_setup <- function() {
   has_python <- !is.null(the$transport) ||
     isTRUE(tryCatch(reticulate::py_available(initialize = TRUE), error = function(error) FALSE))
-  wanted <- c(python_packages, keras_packages)
-  names <- sub("[>=].*", "", wanted)
-  found <- has_python & vapply(sub("scikit-learn", "sklearn", names), has_module, logical(1))
-  managed <- has_python && is_managed()
-  pip <- paste0("Run pip install \"", wanted, "\" in that Python, or unset RETICULATE_PYTHON.")
-  uses <- ifelse(wanted %in% keras_packages, "networks", "engine")
-  parts <- tibble::tibble(
-    part = c("Python", names, "Quarto"),
-    found = unname(c(has_python, found, nzchar(Sys.which(Sys.getenv("QUARTO_PATH", "quarto"))))),
-    needed_for = c("everything", uses, "reports"),
-    advice = c(
-      "Unset RETICULATE_PYTHON so that reticulate fetches one, or point it at Python 3.11+.",
-      if (managed) rep("It is fetched when first needed.", length(wanted)) else pip,
+  parts <- rbind(
+    setup_rows("Python", has_python, "everything", python_advice()),
+    if (has_python) library_rows(python_packages, "everything"),
+    if (has_python) library_rows(keras_packages, "networks"),
+    setup_rows(
+      "Quarto", nzchar(Sys.which(Sys.getenv("QUARTO_PATH", "quarto"))), "reports",
       "Install it from quarto.org, or set QUARTO_PATH."
     )
   )
-  parts$advice[parts$found] <- NA
+  # A printed tibble would cut the advice short.
+  lacking <- parts[!parts$found, ]
+  if (nrow(lacking)) rlang::inform(paste0(lacking$part, " is missing. ", lacking$advice))
   parts
+}
+
+setup_rows <- function(part, found, needed_for, advice) {
+  found <- unname(found)
+  tibble::tibble(part, found, needed_for, advice = ifelse(found, NA_character_, advice))
+}
+
+python_advice <- function() {
+  if (nzchar(Sys.getenv("RETICULATE_PYTHON"))) {
+    return("Unset RETICULATE_PYTHON so that reticulate fetches one, or point it at Python 3.11+.")
+  }
+  "reticulate could not fetch one. Go online, or set RETICULATE_PYTHON to a Python 3.11+."
+}
+
+library_rows <- function(wanted, needed_for) {
+  names <- sub("[>=].*", "", wanted)
+  found <- vapply(sub("scikit-learn", "sklearn", names), has_module, logical(1))
+  pip <- paste0("Run pip install \"", wanted, "\" in that Python, or unset RETICULATE_PYTHON.")
+  setup_rows(names, found, needed_for, if (is_managed()) "It is fetched on first use." else pip)
 }
 
 is_managed <- function() {
