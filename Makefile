@@ -7,6 +7,8 @@ READY := .env/.ready
 
 export RETICULATE_PYTHON := $(ENV)/bin/python
 export PYTHONNOUSERSITE := 1
+# uv installs no bytecode, and without any, each import of TensorFlow takes twice as long.
+unexport PYTHONDONTWRITEBYTECODE
 export R_LIBS_USER := $(ENV)/lib/R/library
 
 .PHONY: report replication test test-python test-r lint bench data docs shell r-package mamba clean

@@ -61,7 +61,7 @@ def test_a_worker_that_dies_in_mid_run_changes_nothing(cluster, tmp_path):
 
 
 def test_an_interrupted_sweep_resumes_without_redoing_work(tmp_path):
-    options = {"seeds": range(1, 9), "checkpoint": tmp_path}
+    options = {"seeds": range(1, 9), "settings": {"episodes": 500_000}}
     finished = threading.Event()
 
     def interrupt_after_the_first():
@@ -72,14 +72,14 @@ def test_an_interrupted_sweep_resumes_without_redoing_work(tmp_path):
 
     threading.Thread(target=interrupt_after_the_first).start()
     with pytest.raises(KeyboardInterrupt):
-        nt.sweep("q", **options)
+        nt.sweep("q", checkpoint=tmp_path, **options)
     finished.set()
     kept = {path: path.stat().st_ino for path in tmp_path.iterdir()}
-    resumed = nt.sweep("q", **options)
+    resumed = nt.sweep("q", checkpoint=tmp_path, **options)
 
     assert 0 < len(kept) < 8
     assert kept == {path: path.stat().st_ino for path in kept}
-    pd.testing.assert_frame_equal(resumed, nt.sweep("q", seeds=range(1, 9)))
+    pd.testing.assert_frame_equal(resumed, nt.sweep("q", **options))
 
 
 def test_a_sweep_of_the_evaluator_judges_each_style():

@@ -15,8 +15,10 @@ from noughts.base.paths import writable_file
 from noughts.cli import options as flags
 from noughts.cli.options import Form, check_out, emit, game_from, note
 from noughts.files.saving import save
+from noughts.game.rules import solvable
 from noughts.learning.evaluator import Evaluator
 
+QUICK_GAMES = 50  # a first look at an agent that must be sampled, and may search slowly
 Learner = Annotated[str, Argument(help=f"One of: {', '.join(sweeps.TRAINERS)}.")]
 
 
@@ -48,8 +50,11 @@ def train(
     trained = sweeps.train_named(learner, **options)
     save(trained, file)
     note(f"Saved {file}")
-    is_evaluator = isinstance(trained, Evaluator)
-    emit(trained.metrics if is_evaluator else evaluate(trained, seed=seed), form, None)
+    if isinstance(trained, Evaluator):
+        emit(trained.metrics, form, None)
+    else:
+        exact = trained.exact and solvable(trained.game)
+        emit(evaluate(trained, n_games=None if exact else QUICK_GAMES, seed=seed), form, None)
 
 
 def sweep(

@@ -1,5 +1,6 @@
 """Starting R inside this process, with rpy2, when Python is the host."""
 
+import atexit
 import contextlib
 import hashlib
 import os
@@ -70,6 +71,7 @@ def start_r(dispatch: Transport) -> Transport:
 
 
 _alive: list[object] = []  # R holds only a pointer to the callback
+atexit.register(_alive.clear)  # rpy2 prints an error if it outlives rpy2's own modules
 
 
 @contextlib.contextmanager
