@@ -122,3 +122,14 @@ def test_a_failed_save_keeps_the_old_file(tmp_path):
         nt.save(nt.agent(lambda board: board == 0, mistake_rate=0.1), path)
     assert nt.load(path).name == "corner"
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("a\0b", "Expected a file's path"), ("/dev/null", "device"), (".", "folder")],
+)
+def test_a_path_that_is_no_file_is_refused(path, cause):
+    with pytest.raises(nt.NoughtsError, match=cause):
+        nt.load(path)
+    with pytest.raises(nt.NoughtsError, match=cause):
+        nt.save(nt.Game(), path)

@@ -16,7 +16,7 @@ BUNDLED = Path(__file__).parents[1] / "bundled"
 
 def as_path(path: object) -> Path:
     """Accept text or a path, expanding `~`."""
-    if not isinstance(path, str | os.PathLike) or not str(path):
+    if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
         raise NoughtsError(f"Expected a file's path, not {shown(path)}.")
     return Path(path).expanduser()
 
@@ -25,7 +25,8 @@ def existing_file(path: object) -> Path:
     """Accept the path of a file that is there."""
     file = as_path(path)
     if not os.path.isfile(file):
-        problem = "is a folder, not a file" if os.path.isdir(file) else "does not exist"
+        kind = "a folder" if os.path.isdir(file) else "a device or a pipe"
+        problem = f"is {kind}, not a file" if os.path.exists(file) else "does not exist"
         raise NoughtsError(f"{file} {problem}. Check the path.")
     return file
 
