@@ -1,6 +1,4 @@
-import os
-import signal
-import threading
+import sys
 
 import numpy as np
 import pytest
@@ -85,15 +83,21 @@ def test_an_agent_that_is_not_exact_has_no_best_reply():
         nt.best_reply("mcts")
 
 
-def test_ctrl_c_in_a_kernel_is_a_keyboard_interrupt():
-    game = nt.Game(3, 4, 3)
-    nt.evaluate("random", game=game)
-
-    def interrupted_work():
-        threading.Timer(0.02, os.kill, (os.getpid(), signal.SIGINT)).start()
+INTERRUPTED = """
+import signal, noughts as nt
+game = nt.Game(3, 4, 3)
+nt.evaluate("random", game=game)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for _ in range(20):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.02, 5)
         while True:
             nt.evaluate("random", game=game)
+    except KeyboardInterrupt:
+        print("stopped")
+signal.setitimer(signal.ITIMER_REAL, 0)
+"""
 
-    for _ in range(20):
-        with pytest.raises(KeyboardInterrupt):
-            interrupted_work()
+
+def test_ctrl_c_in_a_kernel_is_a_keyboard_interrupt(run):
+    assert run(sys.executable, "-c", INTERRUPTED).stdout == "stopped\n" * 20

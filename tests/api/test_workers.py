@@ -67,13 +67,15 @@ def test_an_interrupted_sweep_resumes_without_redoing_work(tmp_path):
     def interrupt_after_the_first():
         while not finished.wait(0.005):
             if list(tmp_path.glob("q-*")):
-                return os.kill(os.getpid(), signal.SIGINT)
-        return None
+                os.kill(os.getpid(), signal.SIGINT)
+                finished.wait(1)  # Python drops one that lands in a garbage collector's callback
 
     threading.Thread(target=interrupt_after_the_first).start()
-    with pytest.raises(KeyboardInterrupt):
-        nt.sweep("q", checkpoint=tmp_path, **options)
-    finished.set()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            nt.sweep("q", checkpoint=tmp_path, **options)
+    finally:
+        finished.set()
     kept = {path: path.stat().st_ino for path in tmp_path.iterdir()}
     resumed = nt.sweep("q", checkpoint=tmp_path, **options)
 
