@@ -9,7 +9,7 @@ from noughts.agents.base import Agent
 from noughts.agents.rules import Perfect
 from noughts.agents.tables import BATCH, Table, tabulate
 from noughts.agents.wrappers import Noisy
-from noughts.analysis.exact import RANDOM, in_seats, reach
+from noughts.analysis.exact import reach_against_random
 from noughts.analysis.matches import DEFAULT_GAMES, Trial
 from noughts.analysis.mistakes import describe_moves, move_costs
 from noughts.analysis.reply import worst_loss, worst_score
@@ -20,7 +20,7 @@ from noughts.game.lines import PLAYING, SEATS, X, distinct, movers
 from noughts.game.notation import move_texts
 from noughts.game.positions import POWERS, Links, child_of, next_move
 from noughts.game.rules import Game, graph_of, require_solvable
-from noughts.simulation.games import Games, lengths, replay
+from noughts.simulation.games import Games, lengths, turns
 from noughts.simulation.simulate import pair, simulate
 
 # Random play on 4x4 has millions of mistakes. All are counted, and the worst are listed.
@@ -104,7 +104,7 @@ def _from_table(table: Table) -> Findings:
 
 def _table_mistakes(table: Table) -> tuple[int, pd.DataFrame]:
     game, graph = table.game, graph_of(table.game)
-    visits = reach(*in_seats(table, tabulate(RANDOM, game, 3 - table.seat)))
+    visits = reach_against_random(table)
     own, count = table.own_nodes(), 0
     kept = np.zeros((0, 5))
     for nodes in np.array_split(own, 1 + len(own) // (8 * BATCH)):
@@ -141,9 +141,7 @@ def _from_games(agent: Agent, seat: int, trial: Trial) -> Findings:
 
 
 def _seen_mistakes(games: Games, seat: int) -> pd.DataFrame:
-    boards, which, plies = replay(games)
-    cells = games.moves[which, plies - 1].astype(np.int64)
-    boards[np.arange(len(boards)), cells] = 0
+    boards, cells, _ = turns(games)
     own = movers(boards) == seat
     different, inverse = distinct(boards[own])
     seen = np.zeros(different.shape)

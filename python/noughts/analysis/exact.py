@@ -17,6 +17,11 @@ def reach(x: Table, o: Table) -> Array:
     return _forward(graph_of(x.game).links, x.weights, o.weights)[0]
 
 
+def reach_against_random(table: Table) -> Array:
+    """Give the probability that a table's game against random play passes through each node."""
+    return reach(*in_seats(table, tabulate(RANDOM, table.game, 3 - table.seat)))
+
+
 def outcome(x: Table, o: Table) -> Array:
     """Give the probabilities of a draw, an X win and an O win."""
     totals = _forward(graph_of(x.game).links, x.weights, o.weights)[1]

@@ -13,7 +13,7 @@ from noughts.game.lines import DRAW, O, X, movers, other, winning_moves
 from noughts.game.notation import board_texts, move_texts
 from noughts.game.positions import POWERS
 from noughts.game.rules import Game, graph_of, lines_of, solvable
-from noughts.simulation.games import Games, lengths, with_game
+from noughts.simulation.games import Games, boards_at, lengths, with_game
 
 CHUNK_MOVES = 1 << 20
 TEXTS = ("move", "board", "better", "cause")
@@ -75,7 +75,7 @@ def _losing_moves(games: Games, fatal: Array) -> pd.DataFrame:
     decided = games.winners != DRAW
     rows = np.flatnonzero(decided & fatal.any(axis=1))
     plies = fatal.shape[1] - 1 - fatal[rows, ::-1].argmax(axis=1)
-    boards = _boards_before(games.moves[rows], plies)
+    boards = boards_at(games.moves[rows], plies)
     cells = games.moves[rows, plies]
     slips = graph_of(games.game).nodes(boards) * games.game.cells + cells
     _, first, same = np.unique(slips, return_index=True, return_inverse=True)
@@ -89,7 +89,7 @@ def _last_moves(games: Games) -> pd.DataFrame:
     game, decided = games.game, games.winners != DRAW
     rows = np.flatnonzero(decided)
     plies = lengths(games)[rows] - 2
-    boards = _boards_before(games.moves[rows], plies)
+    boards = boards_at(games.moves[rows], plies)
     wins = winning_moves(boards, movers(boards), lines_of(game))
     threats = winning_moves(boards, other(movers(boards)), lines_of(game))
     could_win = wins.any(axis=1)
@@ -103,13 +103,6 @@ def _last_moves(games: Games) -> pd.DataFrame:
     }
     table = pd.DataFrame(found, dtype="str")[clear]
     return _blame(table, rows[clear], plies[clear], decided, "lost earlier")
-
-
-def _boards_before(moves: Array, plies: Array) -> Array:
-    boards = np.zeros(moves.shape, np.int8)
-    rows, earlier = np.nonzero(np.arange(moves.shape[1]) < plies[:, None])
-    boards[rows, moves[rows, earlier]] = X + earlier % 2
-    return boards
 
 
 def _blame(

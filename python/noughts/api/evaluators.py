@@ -83,12 +83,11 @@ def train_evaluator(
     if games is None:
         games = _random_games(game, plan, seed, insist="n_games" in settings)
     examples = examples_of(games, game)
-    used = dataclasses.asdict(plan) | {"hidden": list(plan.hidden)}
-    used["n_games"] = len(np.unique(examples.origins))
+    used = plan.record(seed, n_games=len(np.unique(examples.origins)))
     if model is not None:
         del used["hidden"], used["initializer"]
     evaluator = training.train(examples, plan, seed, model)
-    about = {"recipe": one_of(recipe, "recipe", RECIPES), "seed": seed}
+    about = {"recipe": one_of(recipe, "recipe", RECIPES)}
     return dataclasses.replace(evaluator, settings=about | used)
 
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import inspect
 import itertools
 import json
 from collections.abc import Callable, Mapping
@@ -17,7 +16,7 @@ from noughts.api.evaluators import train_evaluator
 from noughts.api.judging import evaluate
 from noughts.api.learners import LEARNERS
 from noughts.base.checks import listed, one_of, whole
-from noughts.base.errors import NoughtsError, shown, unknown
+from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import PathLike, as_path, writable_file
 from noughts.base.progress import progress
 from noughts.base.workers import Workers
@@ -30,13 +29,8 @@ MOST_RUNS = 100_000
 
 
 def train_named(learner: str, **options: Any) -> Any:
-    """Train a learner by its name, refusing an option that it does not have."""
-    learner = one_of(learner, "learner", TRAINERS)
-    parameters = inspect.signature(TRAINERS[learner]).parameters
-    if all(one.kind is not one.VAR_KEYWORD for one in parameters.values()):
-        for key in options.keys() - parameters:
-            raise unknown(f"option of {learner}", key, parameters)
-    return TRAINERS[learner](**options)
+    """Train a learner by its name."""
+    return TRAINERS[one_of(learner, "learner", TRAINERS)](**options)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
+from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown, unknown
 
 
@@ -51,3 +52,10 @@ def listed(value: object) -> list[object]:
     if isinstance(value, list | tuple | range | np.ndarray):
         return list(value)
     return [value]
+
+
+def finite(predictions: Array) -> Array:
+    """Refuse a model's predictions if they cannot be ranked."""
+    if not np.isfinite(predictions).all():
+        raise NoughtsError("The model predicts missing or infinite values. Check its training.")
+    return predictions

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from noughts.base.checks import one_of
+from noughts.base.checks import finite, one_of
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described, shown, unknown
 from noughts.base.seeds import borrowed_generators, child_seed
@@ -82,13 +82,6 @@ def class_chances(model: Estimator, features: Array, classes: Array) -> Array:
     chances = np.zeros((len(features), len(classes)))
     chances[:, np.searchsorted(classes, model.classes_)] = model.predict_proba(features)
     return finite(chances)
-
-
-def finite(predictions: Array) -> Array:
-    """Refuse predictions that cannot be ranked."""
-    if not np.isfinite(predictions).all():
-        raise NoughtsError("The model predicts missing or infinite values. Check its training.")
-    return predictions
 
 
 def plain(changes: Mapping[str, object]) -> dict[str, object]:

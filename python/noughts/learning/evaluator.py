@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from noughts.base.checks import finite
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
 from noughts.base.records import as_text
@@ -87,9 +88,7 @@ def as_forecast(outputs: Array, count: int) -> Array:
             f"The model gave outputs of shape {values.shape} for {count} boards. "
             f"An evaluator gives three for each board (draw, X, O), or one (X wins)."
         )
-    if not np.isfinite(values).all():
-        raise NoughtsError("The model predicts missing or infinite values. Check its training.")
-    return values
+    return finite(values)
 
 
 def output_width(model: Model, game: Game) -> int:

@@ -96,6 +96,13 @@ def held_out(
     return np.asarray((rng.permutation(count) < chosen)[groups])
 
 
+def merged(boards: Array, values: Array) -> tuple[Array, Array]:
+    """Give each different board once, with the sums of its rows of `values`."""
+    different, inverse = distinct(boards)
+    totals = [np.bincount(inverse, column, len(different)) for column in values.T]
+    return different, np.column_stack(totals)
+
+
 def _winners(column: pd.Series) -> Array:
     codes, labels = pd.factorize(column, use_na_sentinel=False)
     words = [str(label).strip().lower().removesuffix(".0") for label in labels]

@@ -13,9 +13,8 @@ from numpy.random import Generator
 
 from noughts.agents.base import best_of
 from noughts.agents.learned import Learned
-from noughts.base.checks import real, whole
+from noughts.base.checks import finite, real, whole
 from noughts.base.compiled import Array, inline, kernel
-from noughts.base.errors import NoughtsError
 from noughts.game.lanes import Shifts, layout, set_up, toggle
 from noughts.game.lines import EMPTY, X
 from noughts.game.rules import Game
@@ -38,9 +37,7 @@ class Guide:
 
     def consult(self, boards: Array) -> tuple[Array, Array]:
         """Give move logits (n, cells), and values (n,) from -1 to 1 for the player to move."""
-        outputs = forward(self.model, one_hot(movers_view(boards)))
-        if not np.isfinite(outputs).all():
-            raise NoughtsError("The model predicts missing or infinite values. Check its training.")
+        outputs = finite(forward(self.model, one_hot(movers_view(boards))))
         return outputs[:, :-1], outputs[:, -1]
 
     def consult_turned(self, boards: Array, rng: Generator) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from noughts.agents.base import Agent, best_of, draw_moves
 from noughts.agents.chooser import TIE
 from noughts.agents.learned import Learned
 from noughts.analysis.exact import RANDOM
-from noughts.base.checks import flag, whole
+from noughts.base.checks import finite, flag, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
@@ -21,7 +21,6 @@ from noughts.game.rules import Game
 from noughts.learning.curves import Curve
 from noughts.learning.descent import Descent, cross_entropy
 from noughts.learning.encoding import one_hot
-from noughts.learning.estimators import finite
 from noughts.learning.evaluator import output_width
 from noughts.learning.full_batch import descend, refuse_too_large
 from noughts.learning.networks import Model, dense_network, forward, weights_stamp

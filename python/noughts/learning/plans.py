@@ -6,16 +6,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from noughts.base.checks import real
+from noughts.base.checks import listed, real, whole
 from noughts.base.errors import NoughtsError, unknown
-from noughts.learning.recipes import layer_sizes
 
 MOST_WEIGHTS = 50_000_000
 # About a day of one core's time.
 MOST_MULTIPLICATIONS = 2e15
 
 
-def setting(default: object, check: Callable[..., object], **limits: float) -> Any:
+def setting(default: object, check: Callable[..., object], **limits: object) -> Any:
     """Declare a field that `check(value, name, **limits)` vets. A default of None stays allowed."""
     return dataclasses.field(default=default, metadata={"check": check, "limits": limits})
 
@@ -47,8 +46,8 @@ class Plan:
 
 
 def layers(value: object, name: str) -> tuple[int, ...]:
-    """Check the widths of hidden layers."""
-    return layer_sizes(value)
+    """Check hidden layers: one width, or several."""
+    return tuple(whole(units, "A hidden layer's width", most=8192) for units in listed(value))
 
 
 def rate(value: object, name: str) -> float:

@@ -4,31 +4,31 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from noughts.base.checks import flag, listed, one_of, real, whole
-from noughts.base.errors import unknown
+from noughts.base.checks import flag, one_of, real, whole
 from noughts.learning.examples import SPLITS
+from noughts.learning.plans import Plan, layers, rate, setting
 
 OPTIMIZERS = ("rmsprop", "adam", "sgd")
 INITIALIZERS = ("random_uniform", "glorot_uniform", "he_normal")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Recipe(Plan):
     """How an evaluator is trained. The defaults are the recipe `original`."""
 
-    n_games: int = 5001  # random games to simulate when none are given
-    hidden: tuple[int, ...] = (9, 9)
-    initializer: str = "random_uniform"
-    optimizer: str = "rmsprop"
-    learning_rate: float = 0.001
-    decay: bool = False  # lower the learning rate to zero along a cosine
-    epochs: int = 20
-    batch_size: int = 100
-    split: str = "row"
-    test: float = 0.2
-    validation: float = 0.2  # a share of what the test leaves
-    merge: bool = False  # one row a position, with its counts of each result
-    symmetries: bool = False  # train on every rotation and reflection too
+    n_games: int = setting(5001, whole)  # random games to simulate when none are given
+    hidden: tuple[int, ...] = setting((9, 9), layers)
+    initializer: str = setting("random_uniform", one_of, known=INITIALIZERS)
+    optimizer: str = setting("rmsprop", one_of, known=OPTIMIZERS)
+    learning_rate: float = setting(0.001, rate)
+    decay: bool = setting(False, flag)  # lower the learning rate to zero along a cosine
+    epochs: int = setting(20, whole)
+    batch_size: int = setting(100, whole)
+    split: str = setting("row", one_of, known=SPLITS)
+    test: float = setting(0.2, real, most=0.9)
+    validation: float = setting(0.2, real, most=0.9)  # a share of what the test leaves
+    merge: bool = setting(False, flag)  # one row a position, with its counts of each result
+    symmetries: bool = setting(False, flag)  # train on every rotation and reflection too
 
 
 RECIPES = {
@@ -51,29 +51,6 @@ RECIPES = {
 }
 
 
-def layer_sizes(value: object) -> tuple[int, ...]:
-    """Check hidden layers: one width, or several."""
-    return tuple(whole(units, "A hidden layer's width", most=8192) for units in listed(value))
-
-
 def recipe_with(name: object, changes: dict[str, Any]) -> Recipe:
     """Take a named recipe with some of its settings changed, and check them."""
-    known = [setting.name for setting in dataclasses.fields(Recipe)]
-    for key in changes.keys() - known:
-        raise unknown("setting", key, known)
-    given = dataclasses.replace(RECIPES[one_of(name, "recipe", RECIPES)], **changes)
-    return Recipe(
-        n_games=whole(given.n_games, "n_games"),
-        hidden=layer_sizes(given.hidden),
-        initializer=one_of(given.initializer, "initializer", INITIALIZERS),
-        optimizer=one_of(given.optimizer, "optimizer", OPTIMIZERS),
-        learning_rate=real(given.learning_rate, "learning_rate", least=1e-9, most=10),
-        decay=flag(given.decay, "decay"),
-        epochs=whole(given.epochs, "epochs"),
-        batch_size=whole(given.batch_size, "batch_size"),
-        split=one_of(given.split, "split", SPLITS),
-        test=real(given.test, "test", most=0.9),
-        validation=real(given.validation, "validation", most=0.9),
-        merge=flag(given.merge, "merge"),
-        symmetries=flag(given.symmetries, "symmetries"),
-    )
+    return Recipe.of(dataclasses.asdict(RECIPES[one_of(name, "recipe", RECIPES)]) | changes)

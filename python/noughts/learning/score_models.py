@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from noughts.agents.base import best_of
 from noughts.agents.learned import Learned, metrics_of
-from noughts.base.checks import real
+from noughts.base.checks import finite, real
 from noughts.base.compiled import Array
 from noughts.base.progress import QUIET_SECONDS, progress
 from noughts.base.seeds import generator
@@ -22,7 +22,6 @@ from noughts.learning.estimators import (
     Stock,
     class_chances,
     estimator_for,
-    finite,
     fitted,
     plain,
 )

@@ -26,6 +26,7 @@ from noughts.learning.curves import Curve
 from noughts.learning.descent import Descent
 from noughts.learning.encoding import one_hot
 from noughts.learning.evaluator import Evaluator
+from noughts.learning.examples import merged
 from noughts.learning.networks import dense_network, load_keras
 from noughts.learning.plans import Plan, dense_weights, layers, rate, refuse_endless, setting
 from noughts.simulation.direct import BatchPlay
@@ -140,8 +141,8 @@ def _positions(player: Agent, game: Game, n_games: int, seed: int) -> Array:
 def _with_images(boards: Array, chances: Array, game: Game) -> tuple[Array, Array]:
     """Give a row for each different rotation or reflection, with the mean of its targets."""
     images = symmetries(game)
-    different, inverse = distinct(boards[:, images].reshape(-1, game.cells))
-    totals = np.column_stack([np.bincount(inverse, c) for c in chances.repeat(len(images), 0).T])
+    turned = boards[:, images].reshape(-1, game.cells)
+    different, totals = merged(turned, chances.repeat(len(images), 0))
     return one_hot(different), totals / totals.sum(axis=1, keepdims=True)
 
 

@@ -13,7 +13,7 @@ from noughts.game.lines import distinct
 from noughts.game.symmetry import symmetries
 from noughts.learning.encoding import one_hot
 from noughts.learning.evaluator import Evaluator, output_width
-from noughts.learning.examples import Examples, held_out
+from noughts.learning.examples import Examples, held_out, merged
 from noughts.learning.metrics import forecast_metrics
 from noughts.learning.networks import (
     STEPS_PER_EXECUTION,
@@ -94,14 +94,8 @@ def _counts(examples: Examples) -> tuple[Array, Array]:
     return examples.boards, np.eye(3, dtype=np.float32)[examples.winners]
 
 
-def _merged(boards: Array, counts: Array) -> tuple[Array, Array]:
-    different, inverse = distinct(boards)
-    totals = [np.bincount(inverse, column, len(different)) for column in counts.T]
-    return different, np.column_stack(totals)
-
-
 def _training_counts(own: Examples, recipe: Recipe, aside: list[Examples]) -> tuple[Array, Array]:
-    boards, counts = _merged(*_counts(own)) if recipe.merge else _counts(own)
+    boards, counts = merged(*_counts(own)) if recipe.merge else _counts(own)
     if not recipe.symmetries:
         return boards, counts
     images = symmetries(own.game)
@@ -116,7 +110,7 @@ def _training_counts(own: Examples, recipe: Recipe, aside: list[Examples]) -> tu
 def _rows(boards: Array, counts: Array, merge: bool) -> Rows:
     if not merge:
         return one_hot(boards), counts
-    boards, counts = _merged(boards, counts)
+    boards, counts = merged(boards, counts)
     totals = counts.sum(axis=1)
     # The root evens out common openings and rare endings. Each position's best forecast is its
     # frequencies under any weights.

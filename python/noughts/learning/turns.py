@@ -1,12 +1,9 @@
 """Recorded games as turns: the board that a player saw, and the move that it made."""
 
-import numpy as np
-
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
-from noughts.game.lines import EMPTY, X
 from noughts.game.rules import Game
-from noughts.simulation.games import Games, lengths, replay
+from noughts.simulation.games import Games, boards_at, lengths, turns
 
 MOST_CELLS = 100_000_000  # 0.8 GB as features
 
@@ -15,9 +12,7 @@ def turns_of(games: Games) -> tuple[Array, Array, Array]:
     """Give the board before every move (n, cells), the move (n,) and its game's winner (n,)."""
     _refuse_none(games)
     refuse_too_many(int(lengths(games).sum()), games.game)
-    boards, which, plies = replay(games)
-    cells = games.moves[which, plies - 1].astype(np.int64)
-    boards[np.arange(len(boards)), cells] = EMPTY
+    boards, cells, which = turns(games)
     return boards, cells, games.winners[which]
 
 
@@ -25,10 +20,7 @@ def final_boards(games: Games) -> Array:
     """Give each game's last board."""
     _refuse_none(games)
     refuse_too_many(len(games), games.game)
-    boards = np.zeros(games.moves.shape, np.int8)
-    which, plies = np.nonzero(games.moves >= 0)
-    boards[which, games.moves[which, plies]] = X + plies % 2
-    return boards
+    return boards_at(games.moves, lengths(games))
 
 
 def refuse_too_many(rows: int, game: Game) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 
 from noughts.agents.base import evenly
 from noughts.agents.detection import table_if_exact
-from noughts.agents.tables import Table, build_table, tabulate
+from noughts.agents.tables import Table, build_table
 from noughts.analysis.audit import losing_line
-from noughts.analysis.exact import RANDOM, in_seats, reach
+from noughts.analysis.exact import reach_against_random
 from noughts.analysis.statistics import Result
 from noughts.base.compiled import Array
 from noughts.base.seeds import generator
@@ -92,7 +92,7 @@ def _from_table(table: Table, examinee: Examinee) -> SeatFindings:
     game, seat, graph = table.game, table.seat, graph_of(table.game)
     nodes = table.own_nodes()
     boards, policy = graph.boards(nodes), table.rows(nodes)
-    visits = _visits(table)
+    visits = reach_against_random(table)
     examinee.retime(boards, visits[nodes])
     failed = ~policy.any(axis=1)
     forfeits = visits[nodes][failed].sum()
@@ -100,7 +100,7 @@ def _from_table(table: Table, examinee: Examinee) -> SeatFindings:
     endings[3 - seat] += forfeits
     careful = build_table(lambda b: table.rows(graph.nodes(b)) * ~blunders(b, game), game, seat)
     sound = not failed.any() and not (policy * blunders(boards, game)).any()
-    safe = 1.0 if sound else _visits(careful)[graph.links.winners != PLAYING].sum()
+    safe = 1.0 if sound else reach_against_random(careful)[graph.links.winners != PLAYING].sum()
     illegal = forfeits / visits[nodes].sum()
     return SeatFindings(
         seat,
@@ -115,10 +115,6 @@ def _from_table(table: Table, examinee: Examinee) -> SeatFindings:
         seconds_per_move=_pace(boards, visits[nodes], examinee),
         sound=sound,
     )
-
-
-def _visits(table: Table) -> Array:
-    return reach(*in_seats(table, tabulate(RANDOM, table.game, 3 - table.seat)))
 
 
 def _from_games(rated: list[Bout], hunted: list[Bout], examinee: Examinee) -> SeatFindings:

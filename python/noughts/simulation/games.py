@@ -8,7 +8,7 @@ import pandas as pd
 
 from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError, shown
-from noughts.game.lines import DRAW, O, X
+from noughts.game.lines import DRAW, EMPTY, O, X
 from noughts.game.notation import cell_columns, move_texts
 from noughts.game.rules import Game
 
@@ -106,6 +106,22 @@ def replay(games: Games) -> tuple[Array, Array, Array]:
     which, before = np.nonzero(games.moves >= 0)
     cells = games.moves[which, before].astype(np.int16)
     return _boards_after(cells, before, games.game.cells), which, before + 1
+
+
+def turns(games: Games) -> tuple[Array, Array, Array]:
+    """Give the board before every move (n, cells), the move (n,) and its game's index (n,)."""
+    boards, which, plies = replay(games)
+    cells = games.moves[which, plies - 1].astype(np.int64)
+    boards[np.arange(len(boards)), cells] = EMPTY
+    return boards, cells, which
+
+
+def boards_at(moves: Array, plies: Array) -> Array:
+    """Give each game's board after its own number of moves, (n, cells)."""
+    boards = np.zeros(moves.shape, np.int8)
+    rows, earlier = np.nonzero(np.arange(moves.shape[1]) < plies[:, None])
+    boards[rows, moves[rows, earlier]] = X + earlier % 2
+    return boards
 
 
 @kernel
