@@ -17,7 +17,7 @@ _screen = threading.Lock()
 class _Bar:
     """Appears on the first step after the quiet period, unless another bar has the screen."""
 
-    def __init__(self, label: str, total: float) -> None:
+    def __init__(self, label: str, total: float | None) -> None:
         self.label, self.total, self.done = label, total, 0.0
         self.began = time.monotonic()
         self.display: Progress | None = None
@@ -43,8 +43,8 @@ class _Bar:
 
 
 @contextmanager
-def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
-    """Yield a function to call with each amount of work done."""
+def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """Yield a function to call with each amount of work done. Without a total, the bar pulses."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -53,3 +53,16 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
         yield bar.advance
     finally:
         bar.close()
+
+
+@contextmanager
+def waiting(label: str) -> Iterator[None]:
+    """Show a bar during work that reports no steps, such as another program's, if it is long."""
+    with progress(label, None) as advance:
+        timer = threading.Timer(2 * QUIET_SECONDS, advance, [0])
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
