@@ -35,7 +35,9 @@ NEEDS = {
 def pytest_runtest_setup(item):
     for need, present in NEEDS.items():
         if item.get_closest_marker(need) and not present():
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {need}")
+            # Other people's data are not in the repository, so a fork's CI does not have them.
+            required = os.environ.get("CI") and need != "shared"
+            (pytest.fail if required else pytest.skip)(f"needs {need}")
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import noughts as nt
+from noughts.files.archive import load_model
 from noughts.learning.networks import load_keras
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1"
@@ -74,7 +75,7 @@ def test_the_model_inside_is_an_ordinary_keras_file(bundled, root, tmp_path):
     with zipfile.ZipFile(root / "data" / "evaluator.noughts") as archive:
         path = archive.extract("model.keras", tmp_path)
 
-    model = load_keras().models.load_model(path)
+    model = load_model(Path(path))
     assert np.array_equal(model.get_weights()[0], bundled.model.get_weights()[0])
     assert nt.agent(path, style="aggressive").name == "model"
 
@@ -99,6 +100,51 @@ def test_a_newer_format_says_to_upgrade(tmp_path):
 
     with pytest.raises(nt.NoughtsError, match=r"version 99.*Upgrade"):
         nt.load(rewritten(V1 / "games.noughts", tmp_path / "new", manifest=manifest))
+
+
+def test_a_file_that_needs_nothing_new_keeps_version_1(bundled, tmp_path):
+    for thing in (nt.simulate(3), nt.agent("corner"), bundled, nt.evaluate("random")):
+        nt.save(thing, tmp_path / "thing")
+        with zipfile.ZipFile(tmp_path / "thing") as archive:
+            assert json.loads(archive.read("manifest.json"))["version"] == 1
+
+
+def test_only_damage_is_called_damage(tmp_path):
+    later = {"format": "noughts", "version": 1, "content": {"kind": "oracle"}}
+    rewritten(V1 / "games.noughts", tmp_path / "later", manifest=json.dumps(later))
+    rewritten(V1 / "games.noughts", tmp_path / "web", manifest='{"name": "an app"}')
+    zipfile.ZipFile(V1 / "chooser.noughts").extract("model.keras", tmp_path)
+    causes = {
+        tmp_path / "later": "holds a 'oracle', which this noughts does not know",
+        tmp_path / "web": "was not saved by noughts",
+        tmp_path / "model.keras": "was not saved by noughts",
+        V1 / "games.csv": "was not saved by noughts",
+    }
+
+    for path, cause in causes.items():
+        with pytest.raises(nt.NoughtsError, match=f"^{path.name} {cause}"):
+            nt.load(path)
+
+
+def test_a_newer_keras_file_loads_unless_it_uses_something_new(tmp_path):
+    with zipfile.ZipFile(V1 / "chooser.noughts") as archive:
+        source = archive.extract("model.keras", tmp_path)
+    config = zipfile.ZipFile(source).read("config.json").decode()
+
+    def newer(value):
+        changed = config.replace('"use_bias"', f'"novelty": {value}, "use_bias"')
+        metadata = '{"keras_version": "3.99.0"}'
+        return rewritten(source, tmp_path / "new.keras", config=changed, metadata=metadata)
+
+    assert load_model(newer("null")).output_shape == (None, 3)
+    with pytest.raises(nt.NoughtsError, match=r"saved by Keras 3.99.0.*Upgrade Keras"):
+        load_model(newer("7"))
+
+
+@pytest.mark.shared
+def test_a_keras_2_file_that_does_not_load_is_given_that_cause(root):
+    with pytest.raises(nt.NoughtsError, match=r"saved by Keras 2\.2.*cannot load it"):
+        load_model(root.parent / "shared" / "input" / "agents" / "old_keras.h5")
 
 
 def test_pickles_and_lambdas_are_never_loaded(tmp_path):

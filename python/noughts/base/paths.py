@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from noughts.base.errors import NoughtsError, shown
 
@@ -29,6 +30,14 @@ def existing_file(path: object) -> Path:
         problem = f"is {kind}, not a file" if os.path.exists(file) else "does not exist"
         raise NoughtsError(f"{file} {problem}. Check the path.")
     return file
+
+
+def opened(file: Path) -> BinaryIO:
+    """Open a file for reading, or give the system's reason."""
+    try:
+        return file.open("rb")
+    except OSError as error:
+        raise NoughtsError(f"Cannot read {file}: {error.strerror}.") from error
 
 
 def writable_file(path: object) -> Path:

@@ -6,7 +6,6 @@ Nothing in it is a pickle, and nothing in it is run.
 import io
 import json
 import math
-import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -15,13 +14,16 @@ import numpy as np
 import pandas as pd
 
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError, described
-from noughts.files.estimators import estimator_bytes, estimator_from
-from noughts.learning.estimators import Estimator
-from noughts.learning.networks import Model, load_keras
+from noughts.files.errors import IntactError, foreign
+from noughts.files.estimators import packed, restored, unpacked
+from noughts.files.networks import keras_model, model_bytes, model_from
+from noughts.files.skops import from_skops
+from noughts.learning.estimators import Estimator, RestoredEstimator
+from noughts.learning.networks import Model
 
 MANIFEST = "manifest.json"
-VERSION = 1
+#: The newest version. A file gets the oldest that can hold it, so that older releases open it.
+VERSION = 2
 MOST_BYTES = 4_500_000_000
 
 Node = dict[str, Any]
@@ -31,7 +33,11 @@ class Writer:
     """Adds members to an open zip. Each method returns what the manifest should hold."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self.archive = archive
+        self.archive, self.version = archive, 1
+
+    def needs(self, version: int) -> None:
+        """Note that a reader of an earlier version would fail on this file, or misread it."""
+        self.version = max(self.version, version)
 
     def member(self, name: str, content: bytes) -> str:
         """Store bytes under a name, numbered if it is taken."""
@@ -49,21 +55,16 @@ class Writer:
 
     def model(self, model: Model) -> str:
         """Store a Keras model as an ordinary `.keras` file, if it could be loaded again."""
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "model.keras")
-            model.save(path)
-            try:
-                load_model(path)
-            except NoughtsError as error:
-                raise NoughtsError(
-                    "This model holds Python code, such as a Lambda or custom layer, which a "
-                    "saved file may not run. Use Keras's own layers."
-                ) from error
-            return self.member(path.name, path.read_bytes())
+        return self.member("model.keras", model_bytes(model))
 
-    def estimator(self, model: Estimator) -> str:
-        """Store a scikit-learn model as a `.skops` file, if it could be loaded again."""
-        return self.member("model.skops", estimator_bytes(model))
+    def estimator(self, model: Estimator) -> Node:
+        """Store a scikit-learn model as JSON, with one flat array for each type of number."""
+        self.needs(2)
+        layout, arrays = packed(model)
+        return {
+            "member": self.member("model.json", json.dumps(layout).encode()),
+            "arrays": {dtype: self.array(dtype, values) for dtype, values in arrays.items()},
+        }
 
     @staticmethod
     def table(table: pd.DataFrame) -> list[Node]:
@@ -82,13 +83,16 @@ class Reader:
     """Reads back what a `Writer` stored."""
 
     def __init__(self, archive: zipfile.ZipFile, path: Path) -> None:
-        self.archive = archive
+        self.archive, self.path = archive, path
         _refuse_if_huge(archive, path)
+        names = archive.namelist()
+        if names and MANIFEST not in names and archive.testzip() is None:
+            raise foreign(path)
         self.manifest = json.loads(archive.read(MANIFEST))
-        if self.manifest["format"] != "noughts":
-            raise ValueError("it is another program's file")
+        if not isinstance(self.manifest, dict) or self.manifest.get("format") != "noughts":
+            raise foreign(path)
         if self.manifest["version"] > VERSION:
-            raise NoughtsError(
+            raise IntactError(
                 f"{path.name} has format version {self.manifest['version']}, and this noughts "
                 f"reads up to {VERSION}. Upgrade noughts."
             )
@@ -106,20 +110,22 @@ class Reader:
 
     def model(self, name: str) -> Model:
         """Read a Keras model."""
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "model.keras")
-            path.write_bytes(self.member(name))
-            try:
-                return load_model(path)
-            except NoughtsError as error:
-                raise ValueError(str(error)) from error
+        return model_from(self._zip_member(name), f"The network in {self.path.name}")
 
-    def estimator(self, name: str) -> Estimator:
+    def estimator(self, node: Node) -> RestoredEstimator:
         """Read a scikit-learn model."""
+        arrays = {dtype: self.array(name) for dtype, name in node["arrays"].items()}
+        return restored(unpacked(json.loads(self.member(node["member"])), arrays))
+
+    def old_estimator(self, name: str) -> RestoredEstimator:
+        """Read a scikit-learn model as version 1 stored it."""
+        return restored(from_skops(self._zip_member(name)))
+
+    def _zip_member(self, name: str) -> bytes:
         content = self.member(name)
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _refuse_if_huge(archive, Path(name))
-        return estimator_from(content)
+            _refuse_if_huge(archive, self.path)
+        return content
 
     @staticmethod
     def table(columns: list[Node]) -> pd.DataFrame:
@@ -130,22 +136,16 @@ class Reader:
 
 
 def load_model(path: Path) -> Model:
-    """Load a `.keras` or `.h5` file in Keras's safe mode, which refuses stored code."""
-    keras = load_keras()
+    """Load a `.keras`, `.h5` or `.hdf5` file in Keras's safe mode, which refuses stored code."""
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             _refuse_if_huge(archive, path)
-    try:
-        return keras.models.load_model(path, compile=False, safe_mode=True)
-    except Exception as error:  # Keras raises many types for a bad file
-        raise NoughtsError(
-            f"{path.name} is not a Keras model that loads safely ({described(error)[:120]})."
-        ) from error
+    return keras_model(path)
 
 
 def _refuse_if_huge(archive: zipfile.ZipFile, path: Path) -> None:
     if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        raise NoughtsError(f"{path.name} unpacks to over {MOST_BYTES / 1e9:g} GB, the limit.")
+        raise IntactError(f"{path.name} unpacks to over {MOST_BYTES / 1e9:g} GB, the limit.")
 
 
 def _json_value(value: Any) -> object:

@@ -20,7 +20,6 @@ from noughts.analysis.audit import Audit
 from noughts.analysis.review import Review
 from noughts.analysis.tournament import Tournament
 from noughts.base.compiled import Array
-from noughts.files.estimators import check_estimator
 from noughts.game.rules import Game, graph_of
 from noughts.learning.classifiers import RowsAndColumns
 from noughts.learning.evaluator import Evaluator, output_width
@@ -37,11 +36,15 @@ RECORD = ("settings", "curve", "metrics")
 
 @dataclass(frozen=True)
 class Kind:
-    """A saved class: `fields` are read from its attributes and passed back to `make` by name."""
+    """A saved class: `fields` are read from its attributes and passed back to `make` by name.
+
+    `since` is the first version of the format that has it.
+    """
 
     cls: type
     fields: tuple[str, ...] = ()
     make: Callable[..., object] | None = None
+    since: int = 1
 
 
 def _evaluator(model: Any, game: Game, **rest: Any) -> Evaluator:
@@ -65,16 +68,21 @@ def _guided_search(model: Any, game: Game, **rest: Any) -> GuidedSearch:
     return GuidedSearch(model, game, **rest)
 
 
+def _check_width(model: Any, game: Game) -> None:
+    if model.n_features_in_ != 2 * game.cells:
+        raise ValueError("its model does not fit its game")
+
+
 def _rows_and_columns(game: Game, models: list[Any]) -> RowsAndColumns:
     for model, side in zip(models, (game.rows, game.cols) * 2, strict=True):
-        check_estimator(model, 2 * game.cells)
+        _check_width(model, game)
         if not np.isin(model.classes_, np.arange(side)).all():
             raise ValueError("its classes do not fit its game")
     return RowsAndColumns(game, models)
 
 
 def _score_model(game: Game, model: Any) -> ScoreModel:
-    check_estimator(model, 2 * game.cells)
+    _check_width(model, game)
     return ScoreModel(game, model)
 
 

@@ -11,12 +11,15 @@ import pandas as pd
 from noughts.agents.base import Agent
 from noughts.agents.learned import Learned
 from noughts.base.errors import NoughtsError, described, shown
-from noughts.base.paths import PathLike, atomic, existing_file
-from noughts.files.archive import MANIFEST, VERSION, Node, Reader, Writer
+from noughts.base.paths import PathLike, atomic, existing_file, opened
+from noughts.files.archive import MANIFEST, Node, Reader, Writer
+from noughts.files.errors import IntactError, foreign
 from noughts.files.estimators import is_estimator
 from noughts.files.kinds import KINDS, RECORD
 from noughts.game.rules import Game
 from noughts.learning.networks import is_keras_model
+from noughts.learning.plain_models import UnlistedError
+from noughts.learning.restored import held
 from noughts.simulation.games import with_game
 
 _NAMES = {kind.cls: name for name, kind in KINDS.items()}
@@ -28,25 +31,29 @@ def save(thing: object, path: PathLike) -> None:
         raise _unsaveable(thing)
     with atomic(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         writer = Writer(archive)
-        manifest = {"format": "noughts", "version": VERSION, "content": _write(thing, "", writer)}
+        content = _write(thing, "", writer)
+        manifest = {"format": "noughts", "version": writer.version, "content": content}
         writer.member(MANIFEST, json.dumps(manifest, indent=1).encode())
 
 
 def load(path: PathLike) -> Any:
     """Read what `save` wrote. No code in the file is ever run."""
     file = existing_file(path)
-    reader = None
-    try:
-        with zipfile.ZipFile(file) as archive:
-            reader = Reader(archive, file)
-            return _read(reader.manifest["content"], reader)
-    except Exception as error:  # a damaged file can fail in any layer, in any way
-        if reader is None and isinstance(error, NoughtsError):
+    with opened(file) as stream:
+        if not b"PK".startswith(stream.read(2)) and not zipfile.is_zipfile(stream):
+            raise foreign(file)
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                reader = Reader(archive, file)
+                return _read(reader.manifest["content"], reader)
+        except UnlistedError as error:
+            raise IntactError(f"{file.name} is refused: {error}.") from error
+        except (IntactError, MemoryError):
             raise
-        raise NoughtsError(
-            f"{file.name} is damaged, or noughts did not save it ({described(error)[:160]}). "
-            f"Save it again."
-        ) from error
+        except Exception as error:  # a damaged file can fail in any layer, in any way
+            raise NoughtsError(
+                f"{file.name} is damaged ({described(error)[:160]}). Copy or save it again."
+            ) from error
 
 
 def _write(value: Any, name: str, writer: Writer) -> object:
@@ -66,13 +73,14 @@ def _write(value: Any, name: str, writer: Writer) -> object:
     if is_keras_model(value):
         return {"kind": "keras", "member": writer.model(value)}
     if is_estimator(value):
-        return {"kind": "skops", "member": writer.estimator(value)}
+        return {"kind": "estimator", **writer.estimator(value)}
     if type(value) not in _NAMES:
         raise _unsaveable(value)
     kind = _NAMES[type(value)]
+    writer.needs(KINDS[kind].since)
     node: Node = {"kind": kind, **({"name": value.name} if isinstance(value, Agent) else {})}
     fields = KINDS[kind].fields + (RECORD if isinstance(value, Learned) else ())
-    return node | {key: _write(getattr(value, key), key, writer) for key in fields}
+    return node | {key: _write(held(value, key), key, writer) for key in fields}
 
 
 def _read(node: Any, reader: Reader) -> Any:
@@ -93,7 +101,14 @@ def _read(node: Any, reader: Reader) -> Any:
         case "keras":
             return reader.model(node["member"])
         case "skops":
-            return reader.estimator(node["member"])
+            return reader.old_estimator(node["member"])
+        case "estimator":
+            return reader.estimator(node)
+        case name if name not in KINDS:
+            raise IntactError(
+                f"{reader.path.name} holds a {shown(name)}, which this noughts does not know. "
+                f"Upgrade noughts."
+            )
     kind = KINDS[node["kind"]]
     fields = {key: _read(node[key], reader) for key in kind.fields if key in node}
     thing = (kind.make or kind.cls)(**fields)

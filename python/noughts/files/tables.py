@@ -5,12 +5,16 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from csv import QUOTE_NONNUMERIC
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 import pandas as pd
+from pandas.api.types import is_string_dtype
 
 from noughts.base.errors import NoughtsError
+from noughts.base.frames import TEXT
 from noughts.base.paths import PathLike, atomic, writable_file
 from noughts.simulation.games import Games
 
@@ -94,13 +98,17 @@ def _as_plain_text(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rows(table: pd.DataFrame, separator: str) -> str:
-    return table.to_csv(sep=separator, index=False, header=False, lineterminator="\n")
+    write = partial(table.to_csv, sep=separator, index=False, header=False, lineterminator="\n")
+    # Python 3.11 puts no quotes around a carriage return unless it quotes all text.
+    return write(quoting=QUOTE_NONNUMERIC) if "\r" in (text := write()) else text
 
 
 def _simple_rows(table: pd.DataFrame, separator: str) -> str | None:
     """Write whole numbers and text that needs no quotes, as games are, many times faster."""
     texts = [column for _, column in table.items() if column.dtype.kind != "i"]
-    if table.shape[1] < 2 or not all(column.dtype == "str" for column in texts):
+    if table.shape[1] < 2 or not all(
+        column.dtype == TEXT and is_string_dtype(column) for column in texts
+    ):
         return None
     try:
         import pyarrow

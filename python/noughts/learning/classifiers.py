@@ -23,6 +23,7 @@ from noughts.learning.estimators import (
     fitted,
     plain,
 )
+from noughts.learning.restored import RealModel, held
 from noughts.learning.turns import turns_of
 from noughts.simulation.games import Games
 
@@ -49,6 +50,7 @@ class RowsAndColumns(Learned):
     """
 
     game: Game
+    models = RealModel()
 
     def __init__(self, game: Game, models: Sequence[Estimator]) -> None:
         if len(models) != 4:
@@ -56,11 +58,11 @@ class RowsAndColumns(Learned):
         self.game, self.models, self.name = game, list(models), "classifier"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        scores, seats = np.empty(boards.shape), movers(boards)
+        scores, seats, models = np.empty(boards.shape), movers(boards), held(self, "models")
         for seat in np.unique(seats):
             features, first = one_hot(boards[seats == seat]), 2 * (seat - X)
-            rows = class_chances(self.models[first], features, np.arange(game.rows))
-            cols = class_chances(self.models[first + 1], features, np.arange(game.cols))
+            rows = class_chances(models[first], features, np.arange(game.rows))
+            cols = class_chances(models[first + 1], features, np.arange(game.cols))
             scores[seats == seat] = (rows[:, :, None] * cols[:, None, :]).reshape(-1, game.cells)
         # Naive Bayes gives tiny chances that still differ, so ties are judged by ratio.
         return best_of(np.log(scores.clip(np.finfo(float).tiny)), boards, TIE)

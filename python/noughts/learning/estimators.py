@@ -3,6 +3,7 @@
 import importlib
 import warnings
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,9 @@ from noughts.base.checks import finite, one_of
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described, shown, unknown
 from noughts.base.seeds import borrowed_generators, child_seed
+from noughts.learning import formulas
+from noughts.learning.plain_models import Plain, to_library
+from noughts.learning.restored import Restored
 
 Estimator = Any  # scikit-learn ships no type information
 
@@ -22,6 +26,41 @@ class Stock(NamedTuple):
 
     path: str
     arguments: Mapping[str, object] = {}
+
+
+class RestoredEstimator(Restored):
+    """A saved scikit-learn model, which plays the same under every version of the library."""
+
+    def __init__(self, model: Plain, features: int) -> None:
+        self.plain, self.n_features_in_ = model, features
+        self.predict = partial(formulas.predict, model)
+        if formulas.has_chances(model):
+            self.predict_proba = partial(formulas.chances, model)
+            self.classes_ = formulas.classes(model)
+
+    def make(self) -> Estimator:
+        try:
+            made = to_library(self.plain)
+            self.check_against(made)
+        except Exception as error:  # another version may want anything
+            raise NoughtsError(
+                f"The agent plays, but this scikit-learn cannot rebuild its {self.plain.kind} "
+                f"({described(error)[:120]}). Install scikit-learn "
+                f"{self.plain.fields.get('_sklearn_version')}, which fitted it."
+            ) from error
+        return made
+
+    def sample(self, model: Estimator) -> Array:
+        """Give what a model of the same kind plays by, on some fixed rows."""
+        rows = np.random.default_rng(0).random((64, self.n_features_in_)) < 0.25
+        method = model.predict_proba if hasattr(self, "predict_proba") else model.predict
+        return np.asarray(method(rows.astype(np.float64)))
+
+    def check_against(self, model: Estimator) -> None:
+        """Raise unless the library's model predicts what the arrays do."""
+        ours, theirs = self.sample(self), self.sample(model)
+        if not np.allclose(ours.ravel(), theirs.ravel(), rtol=1e-6, atol=1e-6, equal_nan=True):
+            raise ValueError("its arrays alone give other predictions")
 
 
 def estimator_for(

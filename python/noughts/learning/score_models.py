@@ -26,6 +26,7 @@ from noughts.learning.estimators import (
     plain,
 )
 from noughts.learning.examples import held_out
+from noughts.learning.restored import RealModel, held
 from noughts.learning.views import last_movers_view
 
 SCORE_MODELS = {
@@ -51,6 +52,7 @@ class ScoreModel(Learned):
     """
 
     game: Game
+    model = RealModel()
 
     def __init__(self, game: Game, model: Estimator) -> None:
         self.game, self.model, self.name = game, model, "score_model"
@@ -59,10 +61,10 @@ class ScoreModel(Learned):
         parents, cells, children = successors(boards, movers(boards))
         different, inverse = distinct(children)
         features, scores = score_features(last_movers_view(different)), np.zeros(boards.shape)
-        if hasattr(self.model, "predict_proba"):
-            predicted = class_chances(self.model, features, SCORES) @ SCORES
+        if hasattr(model := held(self), "predict_proba"):
+            predicted = class_chances(model, features, SCORES) @ SCORES
         else:
-            predicted = finite(np.ravel(self.model.predict(features)))
+            predicted = finite(np.ravel(model.predict(features)))
         scores[parents, cells] = predicted[inverse]
         return best_of(scores, boards, TIE)
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError, shown
+from noughts.base.frames import TEXT
 from noughts.game.lines import DRAW, EMPTY, O, X
 from noughts.game.notation import cell_columns, move_texts
 from noughts.game.rules import Game
@@ -50,7 +51,7 @@ class Games:
                 "game": np.arange(1, len(self) + 1),
                 "x": self.x,
                 "o": self.o,
-                "moves": pd.array(move_texts(self.moves, self.game.names), dtype="str"),
+                "moves": pd.array(move_texts(self.moves, self.game.names), dtype=TEXT),
                 "winner": self.winners,
             }
         )

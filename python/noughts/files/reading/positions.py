@@ -8,6 +8,7 @@ import pandas as pd
 
 from noughts.base.compiled import Array
 from noughts.base.errors import shown
+from noughts.base.frames import TEXT
 from noughts.files.reading import labels
 from noughts.files.reading.board import board_places
 from noughts.files.reading.cells import Cells
@@ -127,4 +128,4 @@ def _kept(sheet: Sheet, place: int) -> object:
         return pd.to_numeric(pd.Series(numbers, dtype=object)).to_numpy()[column.codes]
     if set(words) <= {"true", "false"}:
         return np.array([word == "true" for word in words])[column.codes]
-    return pd.array([sheet.text(word) or None for word in column.words], dtype="str")[column.codes]
+    return pd.array([sheet.text(word) or None for word in column.words], dtype=TEXT)[column.codes]
