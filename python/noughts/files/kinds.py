@@ -4,7 +4,7 @@ A kind's name and fields are part of the format: they may be added to, but never
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from noughts.agents.tables import TableAgent
 from noughts.agents.wrappers import Noisy
 from noughts.analysis.audit import Audit
 from noughts.analysis.review import Review
+from noughts.analysis.study import Study
 from noughts.analysis.tournament import Tournament
 from noughts.base.compiled import Array
 from noughts.game.rules import Game, graph_of
@@ -92,6 +93,7 @@ KINDS = {
     "audit": Kind(Audit, ("summary", "mistakes", "game")),
     "review": Kind(Review, ("players", "games", "game")),
     "tournament": Kind(Tournament, ("standings", "matches", "timings")),
+    "study": Kind(Study, tuple(field.name for field in fields(Study)), since=2),
     "evaluator": Kind(Evaluator, ("model", "game", "history", "metrics", "settings"), _evaluator),
     "chooser": Kind(Chooser, ("evaluator", "style", "depth")),
     "table_agent": Kind(TableAgent, ("game", "weights"), _table_agent),

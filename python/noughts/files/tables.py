@@ -5,10 +5,9 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
-from csv import QUOTE_NONNUMERIC
-from functools import partial
+from csv import QUOTE_MINIMAL, QUOTE_NONNUMERIC
 from pathlib import Path
-from typing import TextIO
+from typing import Literal, TextIO
 
 import pandas as pd
 from pandas.api.types import is_string_dtype
@@ -98,9 +97,13 @@ def _as_plain_text(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rows(table: pd.DataFrame, separator: str) -> str:
-    write = partial(table.to_csv, sep=separator, index=False, header=False, lineterminator="\n")
+    def written(quoting: Literal[0, 2]) -> str:
+        return table.to_csv(
+            sep=separator, index=False, header=False, lineterminator="\n", quoting=quoting
+        )
+
     # Python 3.11 puts no quotes around a carriage return unless it quotes all text.
-    return write(quoting=QUOTE_NONNUMERIC) if "\r" in (text := write()) else text
+    return written(QUOTE_NONNUMERIC) if "\r" in (text := written(QUOTE_MINIMAL)) else text
 
 
 def _simple_rows(table: pd.DataFrame, separator: str) -> str | None:

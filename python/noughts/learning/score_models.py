@@ -1,8 +1,6 @@
 """Models of the minimax score. They are taught by the solver, and tested on what it held back."""
 
-import threading
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -12,7 +10,7 @@ from noughts.agents.base import best_of
 from noughts.agents.learned import Learned, metrics_of
 from noughts.base.checks import finite, real
 from noughts.base.compiled import Array
-from noughts.base.progress import QUIET_SECONDS, progress
+from noughts.base.progress import waiting
 from noughts.base.seeds import generator
 from noughts.game.lines import distinct, movers, successors
 from noughts.game.rules import Game
@@ -85,7 +83,7 @@ def train(
     aside = held_out(boards, np.arange(len(boards)), game, by="symmetry", share=share, rng=rng)
     # Single precision halves the slowest model's time; the linear ones need every digit.
     features = score_features(boards).astype(np.float32 if name == "mlp_regressor" else np.float64)
-    with _announced(f"Training {name}"):
+    with waiting(f"Training {name}"):
         made = fitted(template, features[~aside], points[~aside], seed)
     predicted = finite(np.ravel(made.predict(features)))
     parts = {"training rows": ~aside, "test rows": aside}
@@ -107,19 +105,6 @@ def fit_by_leaves(game: Game, leaves: Iterable[int], test: float, seed: int) -> 
         for model in ("tree_regressor", "tree_classifier")
         for row in metrics_of(train(model, game, test, {"max_leaf_nodes": most}, seed))
     )
-
-
-@contextmanager
-def _announced(label: str) -> Iterator[None]:
-    """scikit-learn reports no steps, so a timer brings up the bar if the fit turns out long."""
-    with progress(label, 1) as advance:
-        timer = threading.Timer(2 * QUIET_SECONDS, advance, [0])
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            timer.join()
 
 
 def _fit(predicted: Array, points: Array) -> dict[str, float]:
