@@ -10,6 +10,12 @@
 #'   whichever makes the games legal. Cells are numbered row by row.
 #' @param symbols Where boards are written, those for X, O and an empty cell, such as
 #'   `c(1, -1, 0)`. By default, whichever make the boards possible.
+#' @param columns The columns that hold the cells or the moves: names, places from 1, or
+#'   `"first:last"`. A named list gives them by role: `cells`, `board`, `moves`, `move`, `row`,
+#'   `col`, `game`, `ply`, `winner`, `x` and `o`. For one-hot columns, `x`, `o` and `empty` each
+#'   take a column for every cell.
+#' @param view `"mover"` if the first symbol stands for the side to move, or `"fixed"` if for X.
+#' @param keep Keep a file's own game ids and its other columns. A data frame's ids are always kept.
 #' @param skip_bad Leave out and list the rows that break the rules, instead of refusing the file.
 #' @param sheet The worksheet's name, if a workbook has several with data.
 #' @param encoding A text file's encoding, if it is not Unicode or Windows-1252.
@@ -23,25 +29,31 @@
 #' nt_read_positions(data.frame(board = "XO./.X./...", best = "c3"))
 #' @export
 nt_read_games <- function(source, ..., game = NULL, first_cell = NULL, symbols = NULL,
-                          skip_bad = FALSE, sheet = NULL, encoding = NULL) {
+                          columns = NULL, view = NULL, keep = FALSE, skip_bad = FALSE,
+                          sheet = NULL, encoding = NULL) {
   rlang::check_dots_empty()
-  engine(
+  result <- engine(
     "read_games", source,
-    game = game, first_cell = first_cell, symbols = as_symbols(symbols), skip_bad = skip_bad,
+    game = game, first_cell = first_cell, symbols = as_symbols(symbols),
+    columns = as_columns(columns), view = view, keep = keep, skip_bad = skip_bad,
     sheet = sheet, encoding = encoding
   )
+  with_ids_of(source, result)
 }
 
 #' @rdname nt_read_games
 #' @export
 nt_read_positions <- function(source, ..., game = NULL, first_cell = NULL, symbols = NULL,
-                              skip_bad = FALSE, sheet = NULL, encoding = NULL) {
+                              columns = NULL, view = NULL, keep = FALSE, skip_bad = FALSE,
+                              sheet = NULL, encoding = NULL) {
   rlang::check_dots_empty()
-  engine(
+  result <- engine(
     "read_positions", source,
-    game = game, first_cell = first_cell, symbols = as_symbols(symbols), skip_bad = skip_bad,
+    game = game, first_cell = first_cell, symbols = as_symbols(symbols),
+    columns = as_columns(columns), view = view, keep = keep, skip_bad = skip_bad,
     sheet = sheet, encoding = encoding
   )
+  with_ids_of(source, result)
 }
 
 #' Each player's results, and the move that lost each game
@@ -54,13 +66,16 @@ nt_read_positions <- function(source, ..., game = NULL, first_cell = NULL, symbo
 #' nt_review(nt_simulate(5, x = "one_step", seed = 1))
 #' @export
 nt_review <- function(source, ..., game = NULL, first_cell = NULL, symbols = NULL,
-                      skip_bad = FALSE, sheet = NULL, encoding = NULL) {
+                      columns = NULL, view = NULL, keep = FALSE, skip_bad = FALSE,
+                      sheet = NULL, encoding = NULL) {
   rlang::check_dots_empty()
-  engine(
+  result <- engine(
     "review", source,
-    game = game, first_cell = first_cell, symbols = as_symbols(symbols), skip_bad = skip_bad,
+    game = game, first_cell = first_cell, symbols = as_symbols(symbols),
+    columns = as_columns(columns), view = view, keep = keep, skip_bad = skip_bad,
     sheet = sheet, encoding = encoding
   )
+  with_ids_of(source, result)
 }
 
 # As a list, a vector keeps its names on the way to the engine. NA stands for a blank cell.
@@ -69,4 +84,30 @@ as_symbols <- function(symbols) {
     return(symbols)
   }
   lapply(symbols, function(symbol) if (anyNA(symbol)) "" else symbol)
+}
+
+# A place goes as the name that the engine gives to every column, so that it counts from 1.
+as_columns <- function(columns) {
+  if (rlang::is_named(columns)) {
+    return(lapply(columns, function(some) as_columns(unname(some))))
+  }
+  if (is.numeric(columns)) paste0("column_", columns) else columns
+}
+
+# Gives the ids in a result the type that they had in the caller's table, so that a join works.
+with_ids_of <- function(source, result) {
+  ids <- if (is.data.frame(source)) source[["game"]]
+  if (!is.object(ids)) {
+    return(result)
+  }
+  restore <- function(table) {
+    at <- if (is.data.frame(table)) match(table[["game"]], plain_vector(ids))
+    if (length(at) && !anyNA(at)) table[["game"]] <- ids[at]
+    table
+  }
+  if (is.data.frame(result)) {
+    return(restore(result))
+  }
+  result[] <- lapply(result, restore)
+  result
 }

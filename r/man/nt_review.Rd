@@ -10,6 +10,9 @@ nt_review(
   game = NULL,
   first_cell = NULL,
   symbols = NULL,
+  columns = NULL,
+  view = NULL,
+  keep = FALSE,
   skip_bad = FALSE,
   sheet = NULL,
   encoding = NULL
@@ -27,6 +30,15 @@ whichever makes the games legal. Cells are numbered row by row.}
 
 \item{symbols}{Where boards are written, those for X, O and an empty cell, such as
 \code{c(1, -1, 0)}. By default, whichever make the boards possible.}
+
+\item{columns}{The columns that hold the cells or the moves: names, places from 1, or
+\code{"first:last"}. A named list gives them by role: \code{cells}, \code{board}, \code{moves}, \code{move}, \code{row},
+\code{col}, \code{game}, \code{ply}, \code{winner}, \code{x} and \code{o}. For one-hot columns, \code{x}, \code{o} and \code{empty} each
+take a column for every cell.}
+
+\item{view}{\code{"mover"} if the first symbol stands for the side to move, or \code{"fixed"} if for X.}
+
+\item{keep}{Keep a file's own game ids and its other columns. A data frame's ids are always kept.}
 
 \item{skip_bad}{Leave out and list the rows that break the rules, instead of refusing the file.}
 

@@ -302,7 +302,7 @@ def test_a_bad_option_is_named(file, options):
 
 def test_training_data_are_games_where_there_are_moves_and_else_positions(samples):
     with warnings.catch_warnings(action="ignore"):
-        found = {path.name: read_training_data(path) for path in samples.iterdir()}
+        found = {path.name: read_training_data(path) for path in samples.glob("*.*")}
 
     assert len(found) == 5
     for name, data in found.items():

@@ -9,7 +9,9 @@ from pyarrow import parquet
 
 import noughts as nt
 from noughts import read_games
-from noughts.files.reading import moves, parsing, sheet, workbooks
+from noughts.files.reading import sheet
+from noughts.files.reading.layout import transcripts
+from noughts.files.reading.opening import sources, text
 
 
 def test_a_huge_file_is_refused_by_its_size(tmp_path):
@@ -37,7 +39,7 @@ def test_a_small_file_that_would_make_a_huge_table_is_refused(tmp_path, content,
 
 
 def test_a_workbook_is_refused_by_its_unpacked_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbooks, "MOST_MARKUP_BYTES", 10**6)
+    monkeypatch.setattr(sources, "MOST_MARKUP_BYTES", 10**6)
     with zipfile.ZipFile(tmp_path / "games.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("[Content_Types].xml", " " * 2 * 10**6)
 
@@ -46,10 +48,10 @@ def test_a_workbook_is_refused_by_its_unpacked_size(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("rows", "text"), [(20_000_001, "a1"), (100_000, "a1 " * 10_000)], ids=["rows", "text"]
+    ("rows", "word"), [(20_000_001, "a1"), (100_000, "a1 " * 10_000)], ids=["rows", "text"]
 )
-def test_parquet_is_refused_by_its_unpacked_size(tmp_path, rows, text):
-    column = pyarrow.DictionaryArray.from_arrays(np.zeros(rows, np.int8), [text])
+def test_parquet_is_refused_by_its_unpacked_size(tmp_path, rows, word):
+    column = pyarrow.DictionaryArray.from_arrays(np.zeros(rows, np.int8), [word])
     parquet.write_table(
         pyarrow.table({"moves": column}), tmp_path / "g.parquet", store_schema=False
     )
@@ -60,9 +62,9 @@ def test_parquet_is_refused_by_its_unpacked_size(tmp_path, rows, text):
 
 
 def test_rows_and_lines_carry_over_from_chunk_to_chunk(tmp_path, monkeypatch):
-    monkeypatch.setattr(parsing, "CHUNK_CELLS", 200)
-    monkeypatch.setattr(parsing, "BLOCK_BYTES", 64)
-    monkeypatch.setattr(moves, "TEXTS_AT_ONCE", 7)
+    monkeypatch.setattr(text, "CHUNK_CELLS", 200)
+    monkeypatch.setattr(text, "BLOCK_BYTES", 64)
+    monkeypatch.setattr(transcripts, "TEXTS_AT_ONCE", 7)
     games = nt.simulate(300, seed=1)
     table = games.to_frame().assign(x=["a\nb", "c,d", "e"] * 100)
     (tmp_path / "games.csv").write_text(table.to_csv(index=False) + "\n" * 100 + "1,a,b,a1 a1,1")

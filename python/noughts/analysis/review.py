@@ -1,6 +1,6 @@
 """What recorded games show: each player's results, and the move that lost each game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from noughts.game.lines import DRAW, O, X, movers, other, winning_moves
 from noughts.game.notation import board_texts, move_texts
 from noughts.game.positions import POWERS
 from noughts.game.rules import Game, graph_of, lines_of, solvable
-from noughts.simulation.games import Games, boards_at, lengths, with_game
+from noughts.simulation.games import Games, boards_at, lengths, with_own
 
 CHUNK_MOVES = 1 << 20
 TEXTS = ("move", "board", "better", "cause")
@@ -52,11 +52,11 @@ def review_games(games: Games) -> Review:
             else:
                 blamed.append(_last_moves(some))
             advance(len(some))
-    table = games.to_frame()
+    table = replace(games, own=None).to_frame()
     table["loser"] = table["o"].where(games.winners == X, table["x"]).where(games.winners != DRAW)
     table = table.join(pd.concat(blamed, ignore_index=True))
     table["method"] = "exact" if exact else "last_move"
-    with_game(table, games.game)
+    with_own(table, games, slice(None))
     counts = np.hstack(mistakes).ravel() if exact else None
     return Review(_players(table, counts), table, games.game)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from noughts.api.agents import checked_game
+from noughts.api.reading import read_games
 from noughts.api.simulating import simulate
 from noughts.base.checks import one_of, real
 from noughts.base.compiled import Array
@@ -50,6 +51,7 @@ def split(
     `by` is `row`, `game`, `position` or `symmetry`: what may not appear on both sides. `test` is
     the share of those that is held out.
     """
+    data = _listed_games(data, game)
     game = game_of(data, game)
     table = data.positions() if isinstance(data, Games) else filled_rows(data, game)
     boards, rng = checked_boards(game, table), generator(resolve_seed(seed), "test")
@@ -82,13 +84,19 @@ def train_evaluator(
     plan, game, seed = recipe_with(recipe, settings), game_of(games, game), resolve_seed(seed)
     if games is None:
         games = _random_games(game, plan, seed, insist="n_games" in settings)
-    examples = examples_of(games, game)
+    examples = examples_of(_listed_games(games, game), game)
     used = plan.record(seed, n_games=len(np.unique(examples.origins)))
     if model is not None:
         del used["hidden"], used["initializer"]
     evaluator = training.train(examples, plan, seed, model)
     about = {"recipe": one_of(recipe, "recipe", RECIPES)}
     return dataclasses.replace(evaluator, settings=about | used)
+
+
+def _listed_games(data: Games | pd.DataFrame, game: Game | None) -> Games | pd.DataFrame:
+    """Take a table with a row for each game, and no boards, as games."""
+    listed = isinstance(data, pd.DataFrame) and {"moves", "board", "X1"} & {*data} == {"moves"}
+    return read_games(data, game=game) if listed else data
 
 
 def _random_games(game: Game, plan: Recipe, seed: int, *, insist: bool) -> Games:

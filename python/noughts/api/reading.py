@@ -1,26 +1,25 @@
 """Reading people's games and positions, and reviewing the games."""
 
 import warnings
-from collections.abc import Callable
-from typing import TypeVar
+from dataclasses import replace
+from typing import cast
 
 import pandas as pd
 
 from noughts.analysis.review import Review, review_games
 from noughts.api.agents import checked_game
-from noughts.base.checks import flag, whole
+from noughts.base.checks import flag, one_of, whole
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import PathLike
-from noughts.files.reading.contents import as_either, as_games, as_positions
-from noughts.files.reading.positions import Options
-from noughts.files.reading.sheet import Sheet
-from noughts.files.reading.sources import opened
-from noughts.files.reading.symbols import given_meaning
+from noughts.files.reading.contents import read_as
+from noughts.files.reading.layout.columns import assigned, known_game, told_columns
+from noughts.files.reading.layout.header import tabled
+from noughts.files.reading.meaning.boards import Options, given_meaning
+from noughts.files.reading.opening.sources import opened
 from noughts.game.rules import Game
 from noughts.simulation.games import Games
 
 Source = PathLike | pd.DataFrame | Games
-T = TypeVar("T")
 
 
 def read_games(
@@ -29,6 +28,9 @@ def read_games(
     game: Game | None = None,
     first_cell: int | None = None,
     symbols: object = None,
+    columns: object = None,
+    view: str | None = None,
+    keep: bool = False,
     skip_bad: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -44,12 +46,17 @@ def read_games(
             makes the games legal.
         symbols: Where boards are written, those for X, O and an empty cell, such as `(1, -1, 0)`.
             By default, whichever make the boards possible.
+        columns: The columns that hold the cells or the moves, by name, by place from 0, or as
+            `"first:last"`. A mapping gives them by role: cells, board, moves, move, row, col, game,
+            ply, winner, x and o. For one-hot columns, x, o and empty each take a column a cell.
+        view: `"mover"` if the first symbol stands for the side to move, or `"fixed"` if for X.
+        keep: Keep a file's own game ids and its other columns. A data frame's ids are always kept.
         skip_bad: Leave out and list the games that break the rules, instead of refusing the file.
         sheet: The worksheet's name, if a workbook has several with data.
         encoding: A text file's encoding, if it is not Unicode or Windows-1252.
     """
-    options = _options(game, first_cell, symbols, skip_bad)
-    return _read(source, as_games, options, sheet, encoding)
+    options = _options(game, first_cell, symbols, view, keep, skip_bad)
+    return cast(Games, _read(source, "games", options, columns, sheet, encoding))
 
 
 def read_positions(
@@ -58,6 +65,9 @@ def read_positions(
     game: Game | None = None,
     first_cell: int | None = None,
     symbols: object = None,
+    columns: object = None,
+    view: str | None = None,
+    keep: bool = False,
     skip_bad: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -67,14 +77,14 @@ def read_positions(
     A `winner` column becomes 1, 2 or 0 for a draw. A source that holds only moves gives the board
     after each. `attrs["game"]` is the board's `[rows, cols, k]`. The options are `read_games`'s.
     """
-    options = _options(game, first_cell, symbols, skip_bad)
-    found = _read(source, as_positions, options, sheet, encoding)
+    options = _options(game, first_cell, symbols, view, keep, skip_bad)
+    found = _read(source, "positions", options, columns, sheet, encoding)
     return found.positions() if isinstance(found, Games) else found
 
 
 def read_training_data(source: Source, *, game: Game | None = None) -> Games | pd.DataFrame:
     """Read games if the source lists moves, and otherwise positions."""
-    return _read(source, as_either, Options(checked_game(game)), None, None)
+    return _read(source, "games or positions", Options(checked_game(game)), None, None, None)
 
 
 def review(
@@ -83,6 +93,9 @@ def review(
     game: Game | None = None,
     first_cell: int | None = None,
     symbols: object = None,
+    columns: object = None,
+    view: str | None = None,
+    keep: bool = False,
     skip_bad: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -91,22 +104,32 @@ def review(
 
     `source` is games, or anything that `read_games` reads with the same options.
     """
-    options = _options(game, first_cell, symbols, skip_bad)
-    return review_games(_read(source, as_games, options, sheet, encoding))
+    options = _options(game, first_cell, symbols, view, keep, skip_bad)
+    return review_games(cast(Games, _read(source, "games", options, columns, sheet, encoding)))
 
 
-def _options(game: Game | None, first_cell: object, symbols: object, skip_bad: object) -> Options:
-    first = None if first_cell is None else whole(first_cell, "first_cell", least=0, most=1)
-    return Options(checked_game(game), first, given_meaning(symbols), flag(skip_bad, "skip_bad"))
+def _options(
+    game: Game | None, first: object, symbols: object, view: object, keep: object, skip_bad: object
+) -> Options:
+    return Options(
+        checked_game(game),
+        None if first is None else whole(first, "first_cell", least=0, most=1),
+        given_meaning(symbols),
+        None if view is None else one_of(view, "view", ("fixed", "mover")),
+        flag(skip_bad, "skip_bad"),
+        flag(keep, "keep"),
+    )
 
 
 def _read(
     source: Source,
-    read: Callable[[Sheet, Options], T],
+    wanted: str,
     options: Options,
+    columns: object,
     sheet: str | None,
     encoding: str | None,
-) -> T | Games:
+) -> Games | pd.DataFrame:
+    told = told_columns(columns)
     for name, value in (("sheet", sheet), ("encoding", encoding)):
         if not isinstance(value, str | None):
             raise NoughtsError(f"{name} must be a name, not {shown(value)}.")
@@ -115,7 +138,12 @@ def _read(
         if options.game not in (None, found.game):
             raise NoughtsError(f"These games were played on {found.game}, not on {options.game}.")
         return found
-    result = read(found, options)
+    names = [name for some in told.values() for name in some]
+    table = tabled(found, {*names, *":".join(names).split(":")} - {""})
+    known = known_game(table, options.game)
+    game = known or Game()
+    table = assigned(table, told, game) if told else table
+    result = read_as(wanted, table, game, replace(options, game=known))
     for note in found.notes:
         warnings.warn(note, stacklevel=3)
     return result

@@ -28,6 +28,16 @@ def review(
     symbols: Annotated[
         str | None, Option(help="Those for X, O and an empty cell, such as 1,-1,0.")
     ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(help="Where the moves or cells are: a,b,c or first:last; or by role, as game=id."),
+    ] = None,
+    view: Annotated[
+        str | None, Option(help="mover, if the first symbol is the side to move; or fixed.")
+    ] = None,
+    keep: Annotated[
+        bool, Option("--keep", help="Keep the file's own game ids and other columns.")
+    ] = False,
     skip_bad: Annotated[
         bool, Option("--skip-bad", help="Leave out and list the games that break the rules.")
     ] = False,
@@ -47,6 +57,9 @@ def review(
             game=game,
             first_cell=first_cell,
             symbols=symbols,
+            columns=_columns(columns or []),
+            view=view,
+            keep=keep,
             skip_bad=skip_bad,
             sheet=sheet,
             encoding=encoding,
@@ -58,9 +71,16 @@ def review(
         note("For every game, add --table games or --out review.csv.")
 
 
+def _columns(flags: list[str]) -> object:
+    """Read each `--columns` as `names` or as `role=names`."""
+    parts = [flag.rpartition("=") for flag in flags]
+    if any(role for role, _, _ in parts):
+        return {role: names.split(",") for role, _, names in parts}
+    return ",".join(flags).split(",") if flags else None
+
+
 def _with_flags(message: str) -> str:
     """Name the options as they are typed here: `first_cell=0` is `--first-cell=0`."""
-    options = (
-        r"(?<= )(first_cell|symbols|sheet|encoding|skip_bad(?=\.))(?:=(?=\.)|(?==)|(?<=skip_bad))"
-    )
+    names = "first_cell|symbols|columns|view|sheet|encoding|skip_bad"
+    options = rf"(?<= )({names})(?:=(?=[. ])|(?==)|(?<=_bad))"
     return re.sub(options, lambda match: "--" + match[1].replace("_", "-"), message)

@@ -149,6 +149,7 @@ def _refuse_if_huge(archive: zipfile.ZipFile, path: Path) -> None:
 
 
 def _json_value(value: Any) -> object:
-    if pd.isna(value):
+    if pd.isna(value) is True:
         return None
-    return str(value) if isinstance(value, float) and math.isinf(value) else value
+    plain = isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
+    return value if plain else value.item() if isinstance(value, np.generic) else str(value)

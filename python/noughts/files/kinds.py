@@ -4,7 +4,7 @@ A kind's name and fields are part of the format: they may be added to, but never
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -39,13 +39,21 @@ RECORD = ("settings", "curve", "metrics")
 class Kind:
     """A saved class: `fields` are read from its attributes and passed back to `make` by name.
 
-    `since` is the first version of the format that has it.
+    `since` is the first version of the format that has it. `added` are fields of version 2,
+    which are written only if they are set.
     """
 
     cls: type
     fields: tuple[str, ...] = ()
     make: Callable[..., object] | None = None
     since: int = 1
+    added: tuple[str, ...] = ()
+
+
+def _games(own: Any = None, **parts: Any) -> Games:
+    if own is not None and len(own) != len(parts["moves"]):
+        raise ValueError("its ids do not fit its games")
+    return replace(checked_games(**parts), own=own)
 
 
 def _evaluator(model: Any, game: Game, **rest: Any) -> Evaluator:
@@ -89,7 +97,7 @@ def _score_model(game: Game, model: Any) -> ScoreModel:
 
 KINDS = {
     "game": Kind(Game, ("rows", "cols", "k")),
-    "games": Kind(Games, ("game", "moves", "winners", "x", "o"), checked_games),
+    "games": Kind(Games, ("game", "moves", "winners", "x", "o"), _games, added=("own",)),
     "audit": Kind(Audit, ("summary", "mistakes", "game")),
     "review": Kind(Review, ("players", "games", "game")),
     "tournament": Kind(Tournament, ("standings", "matches", "timings")),

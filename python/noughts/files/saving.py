@@ -77,10 +77,15 @@ def _write(value: Any, name: str, writer: Writer) -> object:
     if type(value) not in _NAMES:
         raise _unsaveable(value)
     kind = _NAMES[type(value)]
-    writer.needs(KINDS[kind].since)
+    added = tuple(key for key in KINDS[kind].added if _is_set(getattr(value, key)))
+    writer.needs(2 if added else KINDS[kind].since)
     node: Node = {"kind": kind, **({"name": value.name} if isinstance(value, Agent) else {})}
-    fields = KINDS[kind].fields + (RECORD if isinstance(value, Learned) else ())
+    fields = KINDS[kind].fields + added + (RECORD if isinstance(value, Learned) else ())
     return node | {key: _write(held(value, key), key, writer) for key in fields}
+
+
+def _is_set(field: object) -> bool:
+    return field is not None and field is not False
 
 
 def _read(node: Any, reader: Reader) -> Any:
@@ -110,7 +115,7 @@ def _read(node: Any, reader: Reader) -> Any:
                 f"Upgrade noughts."
             )
     kind = KINDS[node["kind"]]
-    fields = {key: _read(node[key], reader) for key in kind.fields if key in node}
+    fields = {key: _read(node[key], reader) for key in kind.fields + kind.added if key in node}
     thing = (kind.make or kind.cls)(**fields)
     if isinstance(thing, Learned):
         thing = thing.recorded(*(_read(node[key], reader) for key in RECORD))

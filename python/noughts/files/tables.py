@@ -43,7 +43,8 @@ def game_tables(chunks: Iterable[Games]) -> Iterator[pd.DataFrame]:
     done = 0
     for games in chunks:
         table = games.to_frame()
-        table["game"] += done
+        if games.own is None or "game" not in games.own:
+            table["game"] += done
         done += len(games)
         yield table
 

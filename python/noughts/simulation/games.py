@@ -9,7 +9,7 @@ import pandas as pd
 from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.frames import TEXT
-from noughts.game.lines import DRAW, EMPTY, O, X
+from noughts.game.lines import DRAW, EMPTY, PLAYING, O, X
 from noughts.game.notation import cell_columns, move_texts
 from noughts.game.rules import Game
 
@@ -23,6 +23,8 @@ class Games:
         moves: (n, cells) cell indices from 0, padded with -1.
         winners: (n,) 1 for X, 2 for O, 0 for a draw.
         x, o: The player's name, or an array with a name for each game.
+        own: If they were read with ids or other columns of their own, those, with a row a game.
+            The ids are in `game`.
     """
 
     game: Game
@@ -30,6 +32,7 @@ class Games:
     winners: Array
     x: str | Array
     o: str | Array
+    own: pd.DataFrame | None = None
 
     def __len__(self) -> int:
         return len(self.winners)
@@ -42,10 +45,11 @@ class Games:
         ):
             raise NoughtsError(f"Pick games by number, not {shown(which)}. See .to_frame().")
         x, o = (name if isinstance(name, str) else name[which] for name in (self.x, self.o))
-        return Games(self.game, self.moves[which], self.winners[which], x, o)
+        own = None if self.own is None else self.own.iloc[np.arange(len(self))[which]]
+        return Games(self.game, self.moves[which], self.winners[which], x, o, own)
 
     def to_frame(self) -> pd.DataFrame:
-        """Give a row a game: game (from 1), x, o, moves, winner."""
+        """Give a row a game: game (its id, or from 1), x, o, moves, winner, and any of its own."""
         table = pd.DataFrame(
             {
                 "game": np.arange(1, len(self) + 1),
@@ -55,7 +59,7 @@ class Games:
                 "winner": self.winners,
             }
         )
-        return with_game(table, self.game)
+        return with_own(table, self, slice(None))
 
     def positions(self) -> pd.DataFrame:
         """Give a row a move, with the board after it: game, ply, X1 to X9, winner."""
@@ -63,8 +67,10 @@ class Games:
         table = pd.DataFrame(boards, columns=cell_columns(self.game.cells), copy=False)
         table.insert(0, "ply", plies)
         table.insert(0, "game", games + 1)
-        table["winner"] = self.winners[games]
-        return with_game(table, self.game)
+        winners = self.winners[games]
+        unknown = winners == PLAYING  # the positions of a file's unfinished games
+        table["winner"] = pd.arrays.IntegerArray(winners, unknown) if unknown.any() else winners
+        return with_own(table, self, games)
 
     def __repr__(self) -> str:
         named = isinstance(self.x, str) and isinstance(self.o, str)
@@ -83,6 +89,16 @@ def with_game(table: pd.DataFrame, game: Game) -> pd.DataFrame:
     """Note a table's board on it, so that later calls need no `game=`."""
     table.attrs["game"] = [game.rows, game.cols, game.k]
     return table
+
+
+def with_own(table: pd.DataFrame, games: Games, which: Array | slice) -> pd.DataFrame:
+    """Give a table about some games their board, their own ids and their other columns."""
+    for name, values in () if games.own is None else games.own.items():
+        free = str(name)
+        while free in table and free != "game":
+            free += "_own"
+        table[free] = values.array[which]
+    return with_game(table, games.game)
 
 
 def move_type(game: Game) -> type[np.int8 | np.int16]:

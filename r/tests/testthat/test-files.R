@@ -61,3 +61,35 @@ test_that("a review names the move that lost", {
   expect_equal(review$games$move, "a2")
   expect_equal(review$games$better, "b2")
 })
+
+test_that("columns count from 1, and the view can be the mover's", {
+  file <- csv_file("id,a,b,c,d,e,f,g,h,i", "0,0,1,0,0,-1,0,0,0,-1")
+  cells <- function(...) {
+    table <- nt_read_positions(file, symbols = c(1, -1, 0), view = "mover", ...)
+    unlist(table[-1], use.names = FALSE)
+  }
+
+  for (columns in list(2:10, letters[1:9], "a:i", list(cells = 2:10))) {
+    expect_equal(cells(columns = columns), c(0, 2, 0, 0, 1, 0, 0, 0, 1))
+  }
+})
+
+test_that("a file's own ids and other columns can be kept", {
+  file <- csv_file("match,room,moves", "m7,A,a1 a2 b1 b2 c1", "m9,B,b1 b2 b3 a1 c2 c3")
+  games <- nt_read_games(file, keep = TRUE)
+
+  expect_equal(games$game, c("m7", "m9"))
+  expect_equal(games$room, c("A", "B"))
+  expect_equal(nt_review(file, keep = TRUE)$games$room, c("A", "B"))
+  expect_setequal(unlist(lapply(nt_split(games, by = "game", seed = 1), `[[`, "game")), games$game)
+})
+
+test_that("filtered games keep their ids, so that a join gives the right winners", {
+  games <- nt_simulate(300, seed = 1)
+  draws <- dplyr::filter(games, winner == 0)
+
+  for (table in c(list(nt_positions(draws), nt_review(draws)$games), nt_split(draws, seed = 1))) {
+    expect_true(all(table$game %in% draws$game))
+    expect_true(all(dplyr::left_join(table["game"], games, by = "game")$winner == 0))
+  }
+})

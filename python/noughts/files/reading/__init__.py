@@ -1,1 +1,1 @@
-"""Reading the games and positions that people bring, in whatever form they saved them."""
+"""Reading games and positions as people save them: opening, then layout, then meaning."""

@@ -1,15 +1,14 @@
 """A table from any source, which knows the line that each row came from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
-from noughts.files.reading.names import ROLES
-from noughts.files.reading.words import Column, column_of, key_of
+from noughts.files.reading.words import ROLES, Column, column_of
 from noughts.files.tables import unguarded
 from noughts.game.rules import Game
 
@@ -19,6 +18,9 @@ MOST_MARKUP_BYTES = 250_000_000
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 2_000
 MOST_CELLS = 250_000_000
+ROWS_SEARCHED, ROWS_SAMPLED = 60, 500
+FRAME = "The table"
+OTHER_BOARD = "For another board, give game= (--board and --k in a command)."
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Sheet:
         table: The cells. Columns go by position.
         lines: Each row's place in the source, from 1, counted in `unit`.
         header: The columns' names, if they have any.
+        keys: What each column is taken for: its name as `key_of` spells it, or as told.
         typed: Whether values have types of their own, or are text as someone wrote it.
         game: The board, if the source's metadata tell it.
         overlong: Masks the rows with more cells than the header has names.
@@ -41,6 +44,7 @@ class Sheet:
     lines: Array
     unit: str = "line"
     header: list[str] | None = None
+    keys: list[str] = field(default_factory=list)
     typed: bool = False
     game: Game | None = None
     overlong: Array | None = None
@@ -53,11 +57,6 @@ class Sheet:
     def width(self) -> int:
         """The number of columns."""
         return self.table.shape[1]
-
-    @cached_property
-    def keys(self) -> list[str]:
-        """The columns' names in their standard spelling."""
-        return [key_of(name) for name in self.header or []]
 
     def column(self, place: int, most: int | None = None) -> Column:
         """Give a column, or its first rows, as text."""
@@ -94,6 +93,22 @@ class Sheet:
     def note(self, message: str) -> None:
         """Keep something to tell the user."""
         self.notes.append(f"{self.name}: {message}")
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    """Masks the games or boards with one kind of fault. `explain` gives one's row and cause."""
+
+    mask: Array
+    explain: Callable[[int], tuple[int, str]]
+    mild: bool = False
+
+
+def overlong(sheet: Sheet) -> Fault:
+    """Find the rows whose cells cannot be matched with the header's names."""
+    mask = np.zeros(len(sheet), bool) if sheet.overlong is None else sheet.overlong
+    cause = "the row has more cells than the header. Put quotes around text with a separator in it."
+    return Fault(mask, lambda row: (row, cause))
 
 
 def blank_rows(table: pd.DataFrame) -> Array:

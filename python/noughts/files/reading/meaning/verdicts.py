@@ -1,22 +1,14 @@
 """Choosing among the readings of a table, and refusing or skipping its bad rows."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from noughts.base.compiled import Array
-from noughts.files.reading.sheet import Sheet
+from noughts.files.reading.sheet import Fault, Sheet
 
 MOST_LISTED = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class Fault:
-    """Masks the games or boards with one kind of fault. `explain` gives one's row and cause."""
-
-    mask: Array
-    explain: Callable[[int], tuple[int, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +25,24 @@ class Reading:
         """Mask the games or boards that have any fault."""
         return np.asarray(np.logical_or.reduce([fault.mask for fault in self.faults]))
 
+    @property
+    def lenient(self) -> "Reading":
+        """The same reading without the mild faults, which say little against it."""
+        return replace(self, faults=[fault for fault in self.faults if not fault.mild])
+
     def explain(self, item: int) -> tuple[int, str]:
         """Give the row and cause of a game's or a board's first fault."""
         return next(fault for fault in self.faults if fault.mask[item]).explain(item)
 
 
-def chosen(sheet: Sheet, readings: Sequence[Reading], *, skip_bad: bool) -> Reading:
-    """Give the one reading that fits the rules, or clearly fits best if rows may be skipped."""
-    best, *others = sorted(readings, key=lambda reading: int(reading.bad.sum()))
+def chosen(
+    sheet: Sheet, readings: Sequence[Reading], *, skip_bad: bool, doubt: str = ""
+) -> Reading:
+    """Give the one reading that fits the rules, or clearly fits best if rows may be skipped.
+
+    `doubt` is a sign that bad rows come from a wrong reading, so that none may be skipped.
+    """
+    best, *others = sorted(readings, key=lambda one: (one.lenient.bad.sum(), one.bad.sum()))
     bad = best.bad
     wrong, total = int(bad.sum()), len(bad)
     rivals = [one for one in others if not np.array_equal(one.values[~bad], best.values[~bad])]
@@ -51,15 +53,15 @@ def chosen(sheet: Sheet, readings: Sequence[Reading], *, skip_bad: bool) -> Read
             f"it can be read with {best.meaning} or with {close[0].meaning}, which differ. "
             f"Say which with {best.option} or {close[0].option}."
         )
-    if wrong and (not skip_bad or wrong == total or (rivals and 2 * wrong > total)):
+    if wrong and (doubt or not skip_bad or wrong == total or (rivals and 2 * wrong > total)):
         item = int(bad.argmax())
         row, cause = best.explain(item)
-        if others and (2 * wrong > total or not all(one.bad[item] for one in others)):
+        if others and not doubt and (2 * wrong > total or not all(one.bad[item] for one in others)):
             name = best.option.partition("=")[0]
             cause += f" That is with {best.meaning}; if the file means otherwise, give {name}=."
-        if not skip_bad and 2 * wrong <= total:
+        if not skip_bad and not doubt and 2 * wrong <= total:
             cause += " To leave out bad rows, set skip_bad."
-        raise sheet.error(cause, row)
+        raise sheet.error(f"{cause} {doubt}".rstrip(), row)
     if best.meaning:
         sheet.note(f"read with {best.meaning}.")
     return best
@@ -79,10 +81,3 @@ def note_rows(sheet: Sheet, summary: str, causes: Iterable[tuple[int, str]], cou
         lines.append(f"  and {count - len(lines):,} more.")
     if count:
         sheet.note("\n".join([f"{summary}.", *lines]))
-
-
-def overlong(sheet: Sheet) -> Fault:
-    """Find the rows whose cells cannot be matched with the header's names."""
-    mask = np.zeros(len(sheet), bool) if sheet.overlong is None else sheet.overlong
-    cause = "the row has more cells than the header. Put quotes around text with a separator in it."
-    return Fault(mask, lambda row: (row, cause))

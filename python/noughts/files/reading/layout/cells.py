@@ -10,14 +10,21 @@ import numpy as np
 
 from noughts.base.compiled import Array
 from noughts.base.errors import shown
-from noughts.files.reading.board import OTHER_BOARD
-from noughts.files.reading.names import MOVE_NUMBER, NUMBERED, ONE_HOT, ROLES, SQUARES
-from noughts.files.reading.sheet import Sheet, check_shape
-from noughts.files.reading.verdicts import Fault
-from noughts.files.reading.words import MARKS, MISSING, Column, clean, plain
+from noughts.files.reading.sheet import OTHER_BOARD, ROWS_SAMPLED, Fault, Sheet, check_shape
+from noughts.files.reading.words import (
+    MARKS,
+    MISSING,
+    MOVE_NUMBER,
+    NUMBERED,
+    ONE_HOT,
+    ROLES,
+    SQUARES,
+    Symbols,
+    clean,
+    plain,
+)
 from noughts.game.rules import Game
 
-ROWS_SAMPLED = 500
 PREFIXES = ("x", "cell", "c", "square", "pos", "v")
 _BITS = {"0": 0, "1": 1, "false": 0, "true": 1}
 
@@ -35,14 +42,6 @@ class Cells:
     places: list[int]
     numbered: bool = False
     faults: list[Fault] = field(default_factory=list)
-
-
-class Symbols(dict[str, int]):
-    """Numbers each text when it is first seen."""
-
-    def __missing__(self, word: str) -> int:
-        self[word] = len(self)
-        return self[word]
 
 
 def find_cells(sheet: Sheet, game: Game, *, sure: bool) -> Cells | None:
@@ -70,6 +69,10 @@ def holds_boards(sheet: Sheet, place: int, game: Game) -> bool:
     )
 
 
+def _holds_marks(sheet: Sheet, place: int) -> bool:
+    return sheet.column(place, ROWS_SAMPLED).mostly(lambda word: clean(word) in MARKS)
+
+
 def _series(sheet: Sheet) -> dict[str, list[tuple[int, int]]]:
     """Group columns such as C1 and C2 by their prefix, as (number, place) in order."""
     series = defaultdict(list)
@@ -86,7 +89,7 @@ def _whole(sheet: Sheet, found: list[tuple[int, int]], game: Game) -> list[int]:
         names = [(sheet.header or [])[found[end][1]] for end in (0, -1)]
         raise sheet.error(
             f"its {len(found)} columns {names[0]} to {names[1]} are not the {game.cells} cells of "
-            f"{game.rows}x{game.cols}. {OTHER_BOARD}"
+            f"{game.rows}x{game.cols}. Say which are with columns=. {OTHER_BOARD}"
         )
     return [place for _, place in found]
 
@@ -114,9 +117,7 @@ def _named_places(sheet: Sheet, series: dict[str, list[tuple[int, int]]], game: 
     named = [key for key in sheet.keys if re.fullmatch(r"[a-s]\d{1,2}", key)]
     if {"a1", "a2", "b1", "b2"} <= set(named):
         if sorted(named) != sorted(game.names):
-            raise sheet.error(
-                f"its columns are not the cells a1 to {game.names[-1]}. {OTHER_BOARD}"
-            )
+            raise sheet.error(f"its columns are not cells a1 to {game.names[-1]}. {OTHER_BOARD}")
         return [sheet.keys.index(name) for name in game.names]
     for names in SQUARES:
         if (game.rows, game.cols) == (3, 3) and set(names) <= set(sheet.keys):
@@ -129,17 +130,13 @@ def _named_places(sheet: Sheet, series: dict[str, list[tuple[int, int]]], game: 
 
 def _unnamed_places(sheet: Sheet, game: Game, sure: bool) -> list[int]:
     """Take the first run of columns that hold marks. Labels after them may look like marks too."""
-
-    def holds_marks(place: int) -> bool:
-        return sheet.column(place, ROWS_SAMPLED).mostly(lambda word: clean(word) in MARKS)
-
-    for marks, run in groupby(range(sheet.width), holds_marks):
+    for marks, run in groupby(range(sheet.width), lambda place: _holds_marks(sheet, place)):
         places = list(run)
         if marks and len(places) >= game.cells:
             if len(places) >= game.cells + 3 and not sure:
                 raise sheet.error(
                     f"{len(places)} columns hold marks, and {game.rows}x{game.cols} has "
-                    f"{game.cells} cells. Name the cells' columns X1, X2 and so on. {OTHER_BOARD}"
+                    f"{game.cells} cells. Say which they are with columns=. {OTHER_BOARD}"
                 )
             if sheet.width > game.cells:
                 first = places[0] + 1
@@ -161,11 +158,8 @@ def _coder(symbols: Symbols) -> Callable[[str], int]:
 
 
 def _from_columns(sheet: Sheet, places: list[int], *, numbered: bool) -> Cells:
-    symbols = Symbols()
-    code = _coder(symbols)
-    codes = _stacked(
-        sheet, places, lambda word: code("" if clean(word) in MISSING else clean(word))
-    )
+    code = _coder(symbols := Symbols())
+    codes = _stacked(sheet, places, lambda w: code("" if clean(w) in MISSING else clean(w)))
     return Cells(codes, list(symbols), places, numbered)
 
 
@@ -185,9 +179,7 @@ def _from_one_hot(sheet: Sheet, sides: list[list[int]], game: Game) -> Cells:
 def from_text(sheet: Sheet, place: int, game: Game) -> Cells:
     """Read a column with a whole board in each cell."""
     check_shape(sheet.name, len(sheet), game.cells)
-    column: Column = sheet.column(place)
-    symbols = Symbols()
-    code = _coder(symbols)
+    column, code = sheet.column(place), _coder(symbols := Symbols())
     boards = np.zeros((len(column.words), game.cells), np.uint8)
     unread = np.ones(len(column.words), bool)
     for number, word in enumerate(column.words):

@@ -3,22 +3,32 @@
 import json
 import os
 import re
+import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from noughts.base.errors import NoughtsError, described, shown
+from noughts.base.errors import NoughtsError, described, shown, unknown
 from noughts.base.paths import existing_file
+from noughts.base.progress import progress
 from noughts.files.archive import MANIFEST
-from noughts.files.reading.header import headed, without_blank_rows
-from noughts.files.reading.sheet import MOST_MARKUP_BYTES, Sheet, check_bytes, check_shape
-from noughts.files.reading.text import as_utf8, read_text
-from noughts.files.reading.words import text_of
-from noughts.files.reading.workbooks import read_workbook
+from noughts.files.reading.opening.text import read_text, recoded
+from noughts.files.reading.sheet import (
+    FRAME,
+    MOST_MARKUP_BYTES,
+    ROWS_SEARCHED,
+    Sheet,
+    check_bytes,
+    check_shape,
+)
+from noughts.files.reading.words import header_score, is_data, text_of
 from noughts.files.saving import load
 from noughts.files.tables import METADATA, VERSION
 from noughts.game.rules import Game
@@ -36,7 +46,7 @@ def opened(source: object, *, sheet: str | None, encoding: str | None) -> Sheet 
     if isinstance(source, Games):
         return source
     if isinstance(source, pd.DataFrame):
-        return from_frame("The table", source)
+        return from_frame(FRAME, source)
     if not isinstance(source, str | os.PathLike):
         raise NoughtsError(f"Expected a file's path, a data frame or games, not {shown(source)}.")
     file = existing_file(source)
@@ -44,8 +54,8 @@ def opened(source: object, *, sheet: str | None, encoding: str | None) -> Sheet 
         return _from_file(file, sheet, encoding)
     except (NoughtsError, MemoryError):
         raise
-    except PermissionError as error:
-        raise NoughtsError(f"Cannot read {file}: {error.strerror}.") from error
+    except (PermissionError, ImportError) as error:
+        raise NoughtsError(f"Cannot read {file}: {described(error)}.") from error
     except Exception as error:  # a damaged file can fail in any layer, in any way
         cause = described(error)[:160]
         raise NoughtsError(f"{file.name} is damaged ({cause}). Save it again.") from error
@@ -55,19 +65,14 @@ def from_frame(name: str, frame: pd.DataFrame, stated: object = None) -> Sheet:
     """Take a table whose values have types. Its rows are counted from 1."""
     check_shape(name, *frame.shape)
     named = [level for level in frame.index.names if level is not None and level not in frame]
-    game = _stated_game(name, stated or frame.attrs.get("game"))
-    frame = frame.reset_index(named) if named else frame
-    lines = np.arange(1, len(frame) + 1)
-    body = without_blank_rows(Sheet(name, frame, lines, "row", typed=True, game=game))
-    return headed(body, [text_of(label) for label in frame.columns])
-
-
-def _stated_game(name: str, stated: object) -> Game | None:
-    if stated is None or isinstance(stated, Game):
-        return stated
-    if not isinstance(stated, list | tuple | np.ndarray) or len(stated) != 3:
+    stated = stated or frame.attrs.get("game")
+    if isinstance(stated, list | tuple | np.ndarray) and len(stated) == 3:
+        stated = Game(*stated)
+    if not isinstance(stated, Game | None):
         raise NoughtsError(f"{name} gives its game as {shown(stated)}, not as [rows, cols, k].")
-    return Game(*stated)
+    frame = frame.reset_index(named) if named else frame
+    lines, header = np.arange(1, len(frame) + 1), [text_of(label) for label in frame.columns]
+    return Sheet(name, frame, lines, "row", header, typed=True, game=stated)
 
 
 def _from_file(file: Path, sheet: str | None, encoding: str | None) -> Sheet | Games:
@@ -83,8 +88,7 @@ def _from_file(file: Path, sheet: str | None, encoding: str | None) -> Sheet | G
     for mark, problem in _UNREAD.items():
         if start.startswith(mark):
             raise NoughtsError(f"{file.name} {problem}.")
-    notes: list[str] = []
-    data = as_utf8(file.name, file.read_bytes(), encoding, notes)
+    data, notes = recoded(file.name, file.read_bytes(), encoding)
     if file.suffix.lower() in (".json", ".jsonl") or re.match(rb'\s*\[?\s*\{\s*"', data[:200]):
         return replace(_from_json(file.name, data), notes=notes)
     return read_text(file.name, data, notes)
@@ -94,7 +98,7 @@ def _from_zip(file: Path, sheet: str | None) -> Sheet | Games:
     with zipfile.ZipFile(file) as archive:
         members = archive.namelist()
     if "[Content_Types].xml" in members:
-        return read_workbook(file, sheet)
+        return _from_workbook(file, sheet)
     if MANIFEST not in members:
         raise NoughtsError(f"{file.name} is an archive, but not xlsx. Save it as xlsx or CSV.")
     saved = load(file)
@@ -155,3 +159,65 @@ def _json_values(name: str, text: str) -> list[Any]:
             raise NoughtsError(f"{name}, line {error.lineno}: not JSON ({error.msg}).") from error
         values.append(value)
     return values
+
+
+def _from_workbook(file: Path, title: str | None) -> Sheet:
+    """Read the worksheet with this title, or the only one that holds games or positions."""
+    with zipfile.ZipFile(file) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+    check_bytes(file.name, unpacked, MOST_MARKUP_BYTES)
+    with _book(file, results=False) as book:
+        title = _chosen(file.name, {page.title: page for page in book.worksheets}, title)
+        rows = _all_rows(file.name, book[title])
+    if any(cell.startswith("=") for row in rows for cell in row):
+        # A formula stands for its stored result. One that has none is text, such as =team.
+        with _book(file, results=True) as book:
+            for row, results in zip(rows, _all_rows(file.name, book[title]), strict=False):
+                for place, result in enumerate(results):
+                    row[place] = row[place] if result in ("", "#NAME?") else result
+    table = pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), dtype=object)
+    return Sheet(file.name, table, np.arange(1, len(table) + 1), "row")
+
+
+@contextmanager
+def _book(file: Path, *, results: bool) -> Iterator[Any]:
+    import openpyxl
+
+    with file.open("rb") as stream, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
+        with closing(openpyxl.load_workbook(stream, read_only=True, data_only=results)) as book:
+            yield book
+
+
+def _chosen(name: str, pages: dict[str, Any], title: str | None) -> str:
+    if title is not None:
+        if title not in pages:
+            raise unknown(f"sheet in {name}", title, pages)
+        return title
+
+    def has_table(one: str) -> bool:
+        top = islice(_rows(pages[one]), ROWS_SEARCHED)
+        return any(header_score(row) or (len("".join(row)) >= 5 and is_data(row)) for row in top)
+
+    tables = list(pages if len(pages) == 1 else filter(has_table, pages))
+    if len(tables) != 1:
+        titles = ", ".join(map(repr, (tables or list(pages))[:10]))
+        raise NoughtsError(f"{name} has the sheets {titles}. Choose one with sheet=.")
+    return tables[0]
+
+
+def _rows(page: Any) -> Iterator[list[str]]:
+    page.reset_dimensions()  # the size that a worksheet declares is often wrong
+    for values in page.iter_rows(values_only=True):
+        yield [*map(text_of, dropwhile(lambda value: value is None, values[::-1]))][::-1]
+
+
+def _all_rows(name: str, page: Any) -> list[list[str]]:
+    rows, width = [], 0
+    with progress("Reading", page.max_row or 1 << 20) as advance:
+        for row in _rows(page):
+            rows.append(row)
+            width = max(width, len(row))
+            check_shape(name, len(rows), width)
+            advance(1)
+    return rows

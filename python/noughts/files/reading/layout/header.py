@@ -1,63 +1,69 @@
 """Finding the table among a file's rows: past titles and empty rows, and under its header."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from noughts.files.reading.names import header_score
-from noughts.files.reading.sheet import Sheet, blank_rows
-from noughts.files.reading.words import MARKS, clean, column_of, number_in, plain, text_of
-
-ROWS_SEARCHED = 60
-_VALUE = re.compile(r"[a-s]\d{1,2}|-?[\d.-]+|[xob\d._/|-]{4,}")
+from noughts.files.reading.sheet import ROWS_SEARCHED, Sheet, blank_rows
+from noughts.files.reading.words import clean, header_score, is_data, key_of, number_in, text_of
 
 
-def is_data(row: Sequence[str]) -> bool:
-    """Tell whether a row is mostly marks, moves, boards and numbers."""
-    words = [word for cell in row for word in re.findall(r"[^\s,;()\[\]'\"]+", plain(cell[:2000]))]
-    values = sum(word in MARKS or bool(_VALUE.fullmatch(word)) for word in words)
-    boards = any(re.fullmatch(r"[xo._/-]{9,}", word) for word in words)
-    spaced = any(re.fullmatch(r"(?i)[xo ]{9}", cell) for cell in row)
-    return boards or spaced or 2 * values > len(words)
-
-
-def is_counting(names: Sequence[str]) -> bool:
-    """Tell whether these are the names that pandas or R make up: 0, 1, 2 or V1, V2, V3."""
-    numbers = [clean(name).removeprefix("v") for name in names]
-    return any(numbers == [str(n + first) for n in range(len(names))] for first in (0, 1))
-
-
-def tabled(grid: Sheet) -> Sheet:
-    """Turn all the rows of a text file or a worksheet into a table."""
-    grid = without_blank_rows(grid)
+def tabled(grid: Sheet, told: Collection[str]) -> Sheet:
+    """Turn rows into a table. `told` are the caller's names for its columns, if any were given."""
+    grid = _without_blank_rows(grid)
+    if grid.header is not None:
+        return _headed(grid, grid.header, told)
     top = grid.table.iloc[:ROWS_SEARCHED].astype(object).to_numpy()
     rows = [[text_of(value) for value in row] for row in top]
-    scores = [header_score(row) for row in rows]
-    if any(scores):
-        at = scores.index(max(scores))
-        _note_passed(
-            grid, [row for row in range(at) if is_data(rows[row]) and _full(rows, row, at)]
-        )
-        return headed(_without_repeats(grid.take(slice(at + 1, None)), rows[at]), rows[at])
-    return _under_unknown_names(grid, rows)
+    named = [len(set(told) & {cell.strip() for cell in row}) for row in rows]
+    if not any(scores := named if any(named) else [header_score(row) for row in rows]):
+        return _under_unknown_names(grid, rows, told)
+    at = scores.index(max(scores))
+    full = [row for row in range(at) if _filled(rows[row]) >= _filled(rows[at])]
+    _note_passed(grid, [row for row in full if is_data(rows[row])])
+    return _headed(_without_repeats(grid.take(slice(at + 1, None)), rows[at]), rows[at], told)
 
 
-def _under_unknown_names(grid: Sheet, rows: list[list[str]]) -> Sheet:
+def _under_unknown_names(grid: Sheet, rows: list[list[str]], told: Collection[str]) -> Sheet:
     """Find the first row of data. A row as full as it, just above, is the header."""
-    first = next((at for at, row in enumerate(rows) if is_data(row)), min(1, len(rows)))
-    counting = first < len(rows) and _filled(rows[first]) >= 9 and is_counting(rows[first][:9])
+    first = next((at for at, row in enumerate(rows) if is_data(row)), int(bool(rows) and not told))
+    while first and _like_data(rows[first - 1], rows[first:]):
+        first -= 1
+    counting = first < len(rows) and _filled(rows[first]) >= 9 and _is_counting(rows[first][:9])
     if counting or (first < len(rows) and _names_cells(rows[first])):
         first += 1
     below = _filled(rows[first]) if first < len(rows) else 0
     named = first > 0 and _filled(rows[first - 1]) >= max(2, below - 1)
     _note_passed(grid, list(range(first - (named and not counting))))
     body = grid.take(slice(first, None))
-    return headed(body, rows[first - 1]) if named else _trimmed(body)
+    if named:
+        return _headed(body, rows[first - 1], told)
+    used = [at for at in range(body.width) if not blank_rows(body.table.iloc[:, [at]]).all()]
+    return (
+        body
+        if told or not used
+        else replace(body, table=body.table.iloc[:, used[0] : used[-1] + 1])
+    )
 
 
-def without_blank_rows(sheet: Sheet) -> Sheet:
+def _like_data(row: list[str], below: list[list[str]]) -> bool:
+    """Tell a row with values wherever the next has them, or made of the same few symbols."""
+    values = [at for at, cell in enumerate(below[0]) if is_data([cell])] if below else []
+    if values and all(is_data([row[at]]) for at in values) and not _is_counting(row[:9]):
+        return True
+    letters = {cell for cell in row if len(cell) == 1}
+    return sum(cell in letters for cell in row) >= len(letters) + 5
+
+
+def _is_counting(names: Sequence[str]) -> bool:
+    """Tell whether these are the names that pandas or R make up: 0, 1, 2 or V1, V2, V3."""
+    numbers = [clean(name).removeprefix("v") for name in names]
+    return any(numbers == [str(n + first) for n in range(len(names))] for first in (0, 1))
+
+
+def _without_blank_rows(sheet: Sheet) -> Sheet:
     """Leave out empty rows. Nine spaces alone, among boards with spaces, are the empty board."""
     blank = blank_rows(sheet.table)
     if sheet.width == 1 and blank.any():
@@ -67,7 +73,7 @@ def without_blank_rows(sheet: Sheet) -> Sheet:
     return sheet.take(~blank) if blank.any() else sheet
 
 
-def headed(body: Sheet, names: list[str]) -> Sheet:
+def _headed(body: Sheet, names: list[str], told: Collection[str]) -> Sheet:
     """Name the columns, leaving out row names and columns with neither a name nor a value."""
     names = [body.text(name) for name in names]
     while names and not names[-1]:
@@ -76,17 +82,24 @@ def headed(body: Sheet, names: list[str]) -> Sheet:
     one_more = overlong.all() and blank_rows(body.table.iloc[:, len(names) + 1 :]).all()
     if len(body) and one_more and _are_row_names(body):
         names, overlong = ["", *names], ~overlong  # R's write.table gives them no heading
-    names = names[: body.width]
+    if 2 * overlong.sum() > len(body):
+        if told and not set(told) & set(names):
+            return replace(body, header=None)
+        raise body.error(
+            f"the row has more cells than the header, which has {len(names)} names, as most do. "
+            f"Mend the header or the quotes, or give columns= by their places.",
+            int(overlong.argmax()),
+        )
     places = [
         place
-        for place, name in enumerate(names)
+        for place, name in enumerate(names[: body.width])
         if not (place == 0 and name in ("", "Unnamed: 0", "...1") and _are_row_names(body))
         and (name or not blank_rows(body.table.iloc[:, [place]]).all())
     ]
     header = [names[place] for place in places]
-    made_up = len(header) > 1 and is_counting(header)
-    table = body.table.iloc[:, places]
-    return replace(body, table=table, header=None if made_up else header, overlong=overlong)
+    table = replace(body, table=body.table.iloc[:, places], header=None, overlong=overlong)
+    made_up = len(header) > 1 and _is_counting(header) and not told
+    return table if made_up else replace(table, header=header, keys=list(map(key_of, header)))
 
 
 def _without_repeats(body: Sheet, names: list[str]) -> Sheet:
@@ -98,14 +111,8 @@ def _without_repeats(body: Sheet, names: list[str]) -> Sheet:
     return body.take(np.delete(np.arange(len(body)), rows)) if len(rows) else body
 
 
-def _trimmed(body: Sheet) -> Sheet:
-    """Leave out the empty columns on either side of a table that has no header."""
-    used = [at for at in range(body.width) if not blank_rows(body.table.iloc[:, [at]]).all()]
-    return replace(body, table=body.table.iloc[:, used[0] : used[-1] + 1]) if used else body
-
-
 def _are_row_names(body: Sheet) -> bool:
-    column = column_of(body.table.iloc[:1000, 0])
+    column = body.column(0, 1000)
     numbers = all(number_in(word) >= 0 for word in column.words)
     return numbers and len(column.words) == len(column.codes)
 
@@ -121,10 +128,6 @@ def _names_cells(row: list[str]) -> bool:
 
 def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
-
-
-def _full(rows: list[list[str]], row: int, header: int) -> bool:
-    return _filled(rows[row]) >= _filled(rows[header])
 
 
 def _note_passed(grid: Sheet, rows: list[int]) -> None:

@@ -1,0 +1,1 @@
+"""Stage 2: finding the header, and the columns that hold boards or moves."""

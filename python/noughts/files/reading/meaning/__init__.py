@@ -1,0 +1,1 @@
+"""Stage 3: what the symbols mean, settled by the rules of the game."""
