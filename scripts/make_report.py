@@ -9,6 +9,7 @@ agents = {
     "aggressive": nt.agent(net, style="aggressive"),
     "defensive": nt.agent(net, style="defensive"),
     "tuned": nt.agent(tuned),
+    "self_play": nt.train_self_play(seed=1),
     "perfect": "perfect",
     "combined": "combined",
     "one_step": "one_step",

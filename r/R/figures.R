@@ -11,22 +11,27 @@
 #' | [nt_tournament()] | `"standings"`, `"head_to_head"` |
 #' | [nt_compare()] | `"difference"` |
 #' | [nt_sweep()] | `"seeds"` |
-#' | An agent | `"learning_curve"` if it has one, `"openings"`, `"mistake_rate"` |
+#' | An agent | `"learning_curve"` if it has one, `"openings"`, `"mistake_rate"`, `"policy"` |
+#' | A board, or up to 12 | `"position"`, `"values"` |
+#' | [nt_study()] | `"win_rates"`, `"lengths"`, `"replay"`, and others above that it has |
 #'
-#' @param result,object A result of one of the `nt_` functions, or an agent.
+#' @param result,object A result of one of the `nt_` functions, an agent, or a board.
 #' @param kind Which figure to draw.
 #' @param ... For `autoplot()`, passed on to `nt_plot()`. Otherwise not used.
-#' @param game The board, for an agent that plays on any.
+#' @param board The position on which to draw an agent's `"policy"`, beside the true values.
+#' @param game The rules, for a position or for an agent that plays on any board.
 #' @inheritParams nt_simulate
 #' @returns A ggplot.
 #' @examplesIf nt_available()
 #' autoplot(nt_evaluate("one_step"))
 #' nt_plot("one_step", kind = "mistake_rate")
+#' nt_plot("one_step", board = "XO./.X./...")
 #' @export
-nt_plot <- function(result, kind = NULL, ..., game = NULL, seed = NULL) {
+nt_plot <- function(result, kind = NULL, ..., board = NULL, game = NULL, seed = NULL) {
   rlang::check_dots_empty()
   if (is.function(result)) result <- as_agent(result, substitute(result))
-  draw_figure(engine("figure", result, kind = kind, game = game, seed = as_seed(seed)))
+  seed <- as_seed(seed)
+  draw_figure(engine("figure", result, kind = kind, board = board, game = game, seed = seed))
 }
 
 #' @importFrom ggplot2 autoplot
@@ -39,7 +44,9 @@ autoplot.nt_result <- function(object, ...) nt_plot(object, ...)
 
 # The engine describes a figure as a table and a list of calls to ggplot2's functions.
 draw_figure <- function(figure) {
-  Reduce(`+`, lapply(figure$parts, build_part), ggplot2::ggplot(figure$data))
+  plot <- Reduce(`+`, lapply(figure$parts, build_part), ggplot2::ggplot(figure$data))
+  plot$nt_size <- unlist(figure$size)
+  plot
 }
 
 build_part <- function(part) {
@@ -49,6 +56,9 @@ build_part <- function(part) {
   arguments <- lapply(part$arguments, build_part)
   if (part$name == "aes") {
     return(ggplot2::aes(!!!rlang::syms(arguments)))
+  }
+  if (part$name == "facet_grid") {
+    arguments <- lapply(arguments, function(column) ggplot2::vars(!!rlang::sym(column)))
   }
   make <- getExportedValue("ggplot2", part$name)
   do.call(make, in_ggplot2_terms(part$name, arguments, names(formals(make))))
@@ -69,10 +79,13 @@ in_ggplot2_terms <- function(name, arguments, known) {
   if (name == "element_text" && !is.null(arguments$hjust)) {
     arguments$hjust <- c(left = 0, center = 0.5, right = 1)[[arguments$hjust]]
   }
+  if (!is.null(arguments$margin)) {
+    arguments$margin <- ggplot2::margin(b = as.numeric(arguments$margin[["b"]]))
+  }
   if (name == "theme") {
     # plotnine gives spacing as a share of the figure's width.
     spacing <- startsWith(spelled, "panel.spacing")
-    arguments[spacing] <- lapply(arguments[spacing], function(x) ggplot2::unit(7.5 * x, "in"))
+    arguments[spacing] <- lapply(arguments[spacing], function(x) ggplot2::unit(5.5 * x, "in"))
   }
   if (name == "labs") arguments[vapply(arguments, identical, logical(1), "")] <- list(NULL)
   if (identical(arguments$labels, "percent")) {

@@ -1,27 +1,36 @@
 #' Render a report
 #'
-#' `nt_report()` writes one self-contained web page about any agents, with a board to play them
-#' on. It trains nothing. `nt_report_workflow()` trains the original evaluator from R, step by
-#' step, and draws its win rates with ggplot2; it also needs knitr and rmarkdown. Both need Quarto.
+#' `nt_report()` writes a report about any agents: a self-contained web page with a board to play
+#' them on, a PDF, a Word file, or the Quarto source to edit. It trains nothing.
+#' `nt_report_workflow()` trains the original evaluator from R, step by step, and draws its win
+#' rates with ggplot2. Rendering needs Quarto, and a document in R also needs knitr and rmarkdown.
 #'
-#' @param out The page's path, ending in `.html`.
-#' @param agents A list or character vector of agents. By default, the bundled evaluator's two
-#'   styles beside some rule-based agents.
-#' @param title The page's title.
-#' @param sweep A result of [nt_sweep()], to show the spread over training seeds.
-#' @inheritParams nt_evaluate
-#' @returns The page's path, invisibly.
+#' @param out A path ending in `.html`, `.pdf` or `.docx`. For `nt_report()`, `.qmd` writes the
+#'   source, with its study saved beside it. A source that has been edited is never replaced.
+#' @param title The report's title.
+#' @param study The result of [nt_study()], or a saved one's path, in place of the agents.
+#' @param template Your own `.qmd` file, with a parameter `study_file`.
+#' @param language `"r"` for knitr and ggplot2, or `"python"` for plotnine. By default a source is
+#'   in R, and a finished report is drawn by plotnine, which is quicker.
+#' @inheritParams nt_study
+#' @returns The report's path, invisibly.
 #' @examplesIf interactive() && nt_available()
 #' page <- nt_report(tempfile(fileext = ".html"), agents = c("one_step", "combined"))
 #' browseURL(page)
 #' @export
 nt_report <- function(out, ..., agents = NULL, title = NULL, sweep = NULL, game = NULL,
-                      n_games = NULL, seed = NULL, n_jobs = 1) {
+                      n_games = NULL, seed = NULL, n_jobs = 1, study = NULL, template = NULL,
+                      language = NULL) {
   rlang::check_dots_empty()
+  is_source <- isTRUE(grepl("[.]qmd$", out, ignore.case = TRUE))
+  if (is_source && is.null(template)) language <- language %||% "r"
+  if (is.null(study)) seed <- as_seed(seed)
+  if (!inherits(agents, "nt_study")) agents <- as_agents(agents, substitute(agents))
   invisible(engine(
-    "report", out,
-    agents = as_agents(agents, substitute(agents)), title = title, sweep = sweep, game = game,
-    n_games = n_games, seed = as_seed(seed), n_jobs = n_jobs
+    "write_report", out,
+    agents = agents, title = title, sweep = sweep, game = game, n_games = n_games, seed = seed,
+    n_jobs = n_jobs, study = study, template = template, language = language,
+    environment = this_r()
   ))
 }
 
@@ -31,10 +40,12 @@ nt_report_workflow <- function(out, ..., seed = 1) {
   rlang::check_dots_empty()
   rlang::check_installed(c("knitr", "rmarkdown"), "to render this report.")
   engine("need_keras")
-  settings <- list(
-    QUARTO_R = R.home("bin"), R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep)
-  )
-  invisible(engine("workflow_report", out, as_seed(seed), settings))
+  invisible(engine("workflow_report", out, as_seed(seed), this_r()))
+}
+
+# Has Quarto use this R and its libraries.
+this_r <- function() {
+  list(QUARTO_R = R.home("bin"), R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
 }
 
 #' Play in the console

@@ -5,18 +5,20 @@
 \alias{autoplot.nt_result}
 \title{Draw a result with ggplot2}
 \usage{
-nt_plot(result, kind = NULL, ..., game = NULL, seed = NULL)
+nt_plot(result, kind = NULL, ..., board = NULL, game = NULL, seed = NULL)
 
 \method{autoplot}{nt_result}(object, ...)
 }
 \arguments{
-\item{result, object}{A result of one of the \code{nt_} functions, or an agent.}
+\item{result, object}{A result of one of the \code{nt_} functions, an agent, or a board.}
 
 \item{kind}{Which figure to draw.}
 
 \item{...}{For \code{autoplot()}, passed on to \code{nt_plot()}. Otherwise not used.}
 
-\item{game}{The board, for an agent that plays on any.}
+\item{board}{The position on which to draw an agent's \code{"policy"}, beside the true values.}
+
+\item{game}{The rules, for a position or for an agent that plays on any board.}
 
 \item{seed}{A whole number that fixes the result, and gives the same one in Python. By default
 it is drawn from R's generator, so \code{set.seed()} works.}
@@ -37,12 +39,15 @@ A ggplot.
    \code{\link[=nt_tournament]{nt_tournament()}} \tab \code{"standings"}, \code{"head_to_head"} \cr
    \code{\link[=nt_compare]{nt_compare()}} \tab \code{"difference"} \cr
    \code{\link[=nt_sweep]{nt_sweep()}} \tab \code{"seeds"} \cr
-   An agent \tab \code{"learning_curve"} if it has one, \code{"openings"}, \code{"mistake_rate"} \cr
+   An agent \tab \code{"learning_curve"} if it has one, \code{"openings"}, \code{"mistake_rate"}, \code{"policy"} \cr
+   A board, or up to 12 \tab \code{"position"}, \code{"values"} \cr
+   \code{\link[=nt_study]{nt_study()}} \tab \code{"win_rates"}, \code{"lengths"}, \code{"replay"}, and others above that it has \cr
 }
 }
 \examples{
 \dontshow{if (nt_available()) withAutoprint(\{ # examplesIf}
 autoplot(nt_evaluate("one_step"))
 nt_plot("one_step", kind = "mistake_rate")
+nt_plot("one_step", board = "XO./.X./...")
 \dontshow{\}) # examplesIf}
 }

@@ -14,20 +14,24 @@ nt_report(
   game = NULL,
   n_games = NULL,
   seed = NULL,
-  n_jobs = 1
+  n_jobs = 1,
+  study = NULL,
+  template = NULL,
+  language = NULL
 )
 
 nt_report_workflow(out, ..., seed = 1)
 }
 \arguments{
-\item{out}{The page's path, ending in \code{.html}.}
+\item{out}{A path ending in \code{.html}, \code{.pdf} or \code{.docx}. For \code{nt_report()}, \code{.qmd} writes the
+source, with its study saved beside it. A source that has been edited is never replaced.}
 
 \item{...}{Not used.}
 
 \item{agents}{A list or character vector of agents. By default, the bundled evaluator's two
 styles beside some rule-based agents.}
 
-\item{title}{The page's title.}
+\item{title}{The report's title.}
 
 \item{sweep}{A result of \code{\link[=nt_sweep]{nt_sweep()}}, to show the spread over training seeds.}
 
@@ -40,14 +44,22 @@ otherwise plays 1,000.}
 it is drawn from R's generator, so \code{set.seed()} works.}
 
 \item{n_jobs}{Cores to use, or -1 for all. It never changes the result.}
+
+\item{study}{The result of \code{\link[=nt_study]{nt_study()}}, or a saved one's path, in place of the agents.}
+
+\item{template}{Your own \code{.qmd} file, with a parameter \code{study_file}.}
+
+\item{language}{\code{"r"} for knitr and ggplot2, or \code{"python"} for plotnine. By default a source is
+in R, and a finished report is drawn by plotnine, which is quicker.}
 }
 \value{
-The page's path, invisibly.
+The report's path, invisibly.
 }
 \description{
-\code{nt_report()} writes one self-contained web page about any agents, with a board to play them
-on. It trains nothing. \code{nt_report_workflow()} trains the original evaluator from R, step by
-step, and draws its win rates with ggplot2; it also needs knitr and rmarkdown. Both need Quarto.
+\code{nt_report()} writes a report about any agents: a self-contained web page with a board to play
+them on, a PDF, a Word file, or the Quarto source to edit. It trains nothing.
+\code{nt_report_workflow()} trains the original evaluator from R, step by step, and draws its win
+rates with ggplot2. Rendering needs Quarto, and a document in R also needs knitr and rmarkdown.
 }
 \examples{
 \dontshow{if (interactive() && nt_available()) withAutoprint(\{ # examplesIf}

@@ -1,4 +1,9 @@
+import itertools
+import warnings
+
 import matplotlib
+import numpy as np
+import pandas as pd
 import pytest
 
 import noughts as nt
@@ -55,7 +60,7 @@ def test_figures_of_games_and_of_slips():
     ("make", "kind", "text"),
     [
         (lambda: nt.simulate(200, seed=1), "openings", "in 200 games"),
-        (lambda: nt.audit("combined"), "losing_line", "How combined loses as O"),
+        (lambda: nt.audit("combined"), "losing_line", "How combined can lose as O"),
         (lambda: nt.compare("corner", "centre", n_games=50), None, "as O"),
         (lambda: "mcts", "openings", "First moves, in 100 tries"),
     ],
@@ -69,3 +74,100 @@ def test_what_cannot_be_drawn_says_why():
         nt.plot(nt.simulate(5), "length")
     with pytest.raises(nt.NoughtsError, match="none to draw"):
         nt.plot(nt.audit("perfect"))
+    with pytest.raises(nt.NoughtsError, match="game is over"):
+        nt.plot("random", board="XXX/OO./...")
+    with pytest.raises(nt.NoughtsError, match="only for the figure 'policy'"):
+        nt.plot("random", "openings", board="X../.../...")
+    with pytest.raises(nt.NoughtsError, match="impossible"):
+        nt.plot("XXX/.../...")
+
+
+def cells_of(figure, column):
+    """Give each panel's cells that have something in a column, by name."""
+    cells = figure.data[figure.data[column] != ""]
+    return [
+        {f"{one.column}{one.row}": getattr(one, column) for one in rows.itertuples()}
+        for _, rows in cells.groupby("panel")
+    ]
+
+
+def test_a_position_has_its_marks_and_its_line():
+    figure = nt.plot("XO../.XO./..X.", game=nt.Game(3, 4, 3))
+    (fills,) = cells_of(figure, "fill")
+
+    assert cells_of(figure, "mark") == [{"a1": "X", "b1": "O", "b2": "X", "c2": "O", "c3": "X"}]
+    assert {cell for cell in fills if fills[cell] != fills["d1"]} == {"a1", "b2", "c3"}
+    assert "X wins" in drawn_text(figure)
+
+
+def test_a_policy_stands_beside_the_truth_and_the_forecasts(bundled):
+    figure = nt.plot("aggressive", "policy", board="XO./.../...")
+    chosen, truth, x_wins, o_wins = cells_of(figure, "label")
+    best = nt.Game().names[nt.agent("aggressive").policy("XO./.../...").argmax()]
+    forecast = bundled.predict("XOX/.../...")
+
+    assert [cell for cell in truth if truth[cell] == "win"] == ["a2", "b2", "a3"]
+    assert (len(truth), set(truth.values())) == (7, {"win", "draw"})
+    assert [cell for cell in chosen if chosen[cell] != "0%"] == [best]
+    assert (x_wins["c1"], o_wins["c1"]) == (f"{forecast[1]:.1%}", f"{forecast[2]:.1%}")
+    assert cells_of(nt.plot("XO./.../...", "values"), "label") == [truth]
+
+
+def test_a_policy_on_a_board_too_large_to_solve_has_no_true_values():
+    figure = nt.plot("one_step", board="XXX../OO.../O..../...../.....", game=nt.Game(5, 5, 4))
+
+    assert [labels["d1"] for labels in cells_of(figure, "label")] == ["100%"]
+
+
+def test_agents_that_share_a_name_get_a_row_each():
+    rates = pd.concat(nt.evaluate(nt.agent(one, name="bot")) for one in ("random", "perfect"))
+    wins = nt.plot(rates).data.query("outcome == 'win' and seat == 'as X'")
+
+    assert dict(zip(wins["agent"], wins["share"], strict=True)) == pytest.approx(
+        {"bot": 737 / 1260, "bot (2)": 75257 / 77760}
+    )
+
+
+def boxes(drawn):
+    drawn.draw_without_rendering()
+    texts = drawn.findobj(matplotlib.text.Text)
+    return [(one, one.get_window_extent()) for one in texts if one.get_visible() and one.get_text()]
+
+
+def test_the_labels_of_a_two_by_two_sweep_do_not_overlap():
+    settings = {"episodes": [100, 200], "learning_rate": [0.5, 1]}
+    one = nt.sweep("q", seeds=[1, 2], settings=settings)
+    styles = pd.concat(one.assign(agent=name) for name in ("aggressive", "defensive", "balanced"))
+    for sweep in (one, styles):
+        pairs = itertools.combinations(boxes(nt.plot(sweep).draw()), 2)
+
+        assert [(a, b) for (a, box), (b, other) in pairs if box.overlaps(other)] == []
+
+
+def test_an_interval_lies_clear_of_the_labels():
+    drawn = nt.plot(nt.evaluate("random", n_games=10, seed=1)).draw()
+    labels = [box for _, box in boxes(drawn)]
+    lines = drawn.findobj(matplotlib.collections.LineCollection)
+    ends = [one.get_transform().transform(part) for one in lines for part in one.get_segments()]
+
+    assert len(ends) == 2
+    for points in ends:
+        assert not any(box.overlaps(matplotlib.transforms.Bbox(points)) for box in labels)
+
+
+def test_a_name_is_drawn_in_a_font_that_has_its_characters():
+    # Matplotlib's default font lacks this one, and its STIX fonts have it.
+    figure = nt.plot(nt.evaluate(nt.agent("random", name="の")))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "Glyph")
+
+        assert "の" in [text.get_text() for text, _ in boxes(figure.draw())]
+
+
+def test_training_curves_on_merged_rows_measure_what_the_metrics_do():
+    net = nt.train_evaluator(recipe="tuned", n_games=50_000, epochs=3, hidden=[32], seed=1)
+    curves = nt.plot(net).data.query("epoch == 3 and rows == 'validation'")
+    exact = net.metrics.query("method == 'exact'")[["accuracy", "log_loss"]]
+
+    # The standard errors are near 0.005. Weighted as in training, they are 0.03 and 0.08 out.
+    np.testing.assert_allclose(curves["value"], exact.iloc[0], atol=0.015)

@@ -1,5 +1,4 @@
-import html
-import re
+import importlib
 import runpy
 import sys
 
@@ -9,41 +8,52 @@ import pytest
 import noughts as nt
 from noughts.learning.score_models import fit_by_leaves
 from noughts.reporting import learning_figures
-from noughts.reporting.replication.claims import FAILS, HOLDS, PARTLY, spread, tally, verdict
-from noughts.reporting.replication.column_fault import misreading, o_comes_first
-from noughts.reporting.replication.counting import count_games
+
+HOLDS, PARTLY, FAILS = "Holds", "Partly", "Does not hold"
+
+
+@pytest.fixture
+def part(root, monkeypatch):
+    """Import a module of reports/replication/."""
+    monkeypatch.syspath_prepend(root / "reports")
+    return lambda name: importlib.import_module(f"replication.{name}")
 
 
 @pytest.mark.quarto
+@pytest.mark.browser
 def test_the_script_writes_a_page_whose_verdicts_follow_the_measurements(
-    root, tmp_path, monkeypatch
+    root, tmp_path, monkeypatch, visit, fits_a_phone
 ):
     out = tmp_path / "page.html"
     monkeypatch.setattr(sys, "argv", ["make_replication.py", "--quick", "--out", str(out)])
     runpy.run_path(str(root / "scripts" / "make_replication.py"))
-    page = out.read_text(encoding="utf-8")
-    rows = re.findall(
-        r"<tr>\s*<td>(.*?)</td>\s*<td>.*</td>\s*<td>(.*?)</td>\s*<td><b.*?>(.*?)\.</b>", page
-    )
-    claims = {html.unescape(claim): (html.unescape(ours), said) for claim, ours, said in rows}
+    page = visit(out, phone=True)
+    rows = [row.locator("td").all_text_contents() for row in page.locator(".claims tbody tr").all()]
+    claims = {claim: (ours, verdict.partition(".")[0]) for claim, _, ours, verdict in rows}
+    text = page.inner_text("main")
 
-    assert "This is a quick build" in page
-    assert page.count('class="table table-sm claims"') == 5
-    assert page.count('src="data:image/png') == 5
+    assert "This is a quick build" in text
+    assert (page.locator(".claims").count(), page.locator("main img").count()) == (5, 5)
     assert claims["The number of possible games"] == ("255,168", FAILS)
     assert claims["Linear regression: R²"] == ("0.2359100795", HOLDS)
     assert claims["Logistic regression: accuracy"] == ("0.6016067", HOLDS)
-    assert claims["A random X beats a random O"] == ("58.5%", PARTLY)
+    assert claims["A random X beats a random O"] == ("58.5%", FAILS)
+    assert claims["As X, the combined rules draw with minimax"] == ("draws 0.0%", FAILS)
     assert claims["MLP classifier: accuracy"][1] == FAILS  # five passes are far too few
-    assert "22.5%" in html.unescape(page)  # wins on the ninth move
+    assert PARTLY not in [verdict for _, verdict in claims.values()]  # there is only one seed
+    assert "mislabels 22.5% of" in text  # wins on the ninth move
+    fits_a_phone(page)
 
 
-def test_games_are_counted_with_and_without_symmetry():
+def test_games_are_counted_with_and_without_symmetry(part):
+    count_games = part("counting").count_games
+
     assert count_games(nt.Game(), up_to_symmetry=False) == 255_168
     assert count_games(nt.Game(), up_to_symmetry=True) == 26_830
 
 
-def test_the_column_fault_exchanges_the_marks_in_just_some_cells(bundled):
+def test_the_column_fault_exchanges_the_marks_in_just_some_cells(bundled, part):
+    misreading, o_comes_first = part("column_fault").misreading, part("column_fault").o_comes_first
     boards = np.array([[1, 0, 0], [1, 2, 0], [2, 1, 1]])
     board, misread = np.array([[1, 2, 0, 0, 1, 0, 0, 0, 0]]), "OX./.X./..."
 
@@ -53,11 +63,14 @@ def test_the_column_fault_exchanges_the_marks_in_just_some_cells(bundled):
     )
 
 
-def test_verdicts_and_spreads():
-    assert [verdict(checks) for checks in ([1, 1], [1, 0], [0, 0])] == [HOLDS, PARTLY, FAILS]
-    assert tally([True, False, True]) == "2 of 3 seeds"
-    assert spread([0.4, 0.4, 0.7]).replace("\u2060", "") == "50.0% (40.0–70.0%)"
-    assert spread([2, 2], ".1f") == "2.0"
+def test_verdicts_and_spreads(part):
+    claims = part("claims")
+
+    assert [claims.by_seed(seeds) for seeds in ([1, 1], [1, 0], [0, 0])] == [HOLDS, PARTLY, FAILS]
+    assert [claims.verdict(True, True), claims.verdict(True, False)] == [HOLDS, FAILS]
+    assert claims.tally([True, False, True]) == "2 of 3 seeds"
+    assert claims.spread([0.4, 0.4, 0.7]) == "50.0% (40.0 to 70.0)"
+    assert claims.spread([2, 2], ".1f") == "2.0"
 
 
 def test_a_learning_curve_plots_the_recorded_rates():

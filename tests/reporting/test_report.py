@@ -1,16 +1,44 @@
-"""The report, rendered by Quarto and used in Chromium."""
+"""Reports, rendered by Quarto and read back."""
 
+import html
 import os
 import re
 import shutil
+import sys
+import zipfile
 
+import pexpect
 import pytest
 
 import noughts as nt
 
-pytestmark = [pytest.mark.quarto, pytest.mark.browser]
-AWKWARD = '<b>&"'
+pytestmark = pytest.mark.quarto
+AWKWARD = '<b>&"|{{< env HOME >}}'
 TITLE = "`r 1+1` {{< env HOME >}} *029* </script> $x$ @a -- \\"
+ADDED = {
+    "python": """
+## Ours
+
+It wins `{python} f"{study.rates['win'][0]:.6f}"`.
+
+{{< include more.qmd >}}
+
+```{python}
+nt.playable("corner")
+```
+""",
+    "r": """
+## Ours
+
+It wins `r sprintf("%.6f", study$rates$win[[1]])`.
+
+{{< include more.qmd >}}
+
+```{r}
+nt_playable("corner")
+```
+""",
+}
 
 
 def first_free(board):
@@ -25,98 +53,150 @@ def report(tmp_path_factory):
     return nt.report(out, agents=agents | {"best": "minimax"}, title=TITLE, sweep=spread, seed=1)
 
 
-def opened(browser, path, **device):
-    context = browser.new_context(offline=True, **device)
-    page, problems = context.new_page(), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("requestfailed", lambda request: problems.append(request.url))
-    page.goto(path.as_uri())
-    yield page
-    context.close()
-    assert not problems
+@pytest.fixture(scope="module")
+def small():
+    return nt.study({AWKWARD: "perfect"}, seed=1)
 
 
-@pytest.fixture
-def page(browser, report):
-    yield from opened(browser, report)
-
-
-@pytest.fixture
-def phone(browser, report):
-    size = {"width": 360, "height": 740}
-    yield from opened(browser, report, viewport=size, has_touch=True, is_mobile=True)
-
-
-def board(page):
-    marks = page.locator("#play-board span").all_inner_texts()
-    return nt.Game().text("".join(mark or "." for mark in marks))
-
-
-def test_it_is_one_file_with_findings_first_and_computed_numbers(page, report):
+@pytest.mark.browser
+def test_it_is_one_file_with_findings_first_and_computed_numbers(visit, report):
+    page = visit(report)
     text = page.inner_text("main")
 
     assert list(report.parent.iterdir()) == [report]
     assert page.locator("main h2").first.inner_text() == "Findings"
-    assert "best cannot be beaten in either seat" in text
+    assert page.inner_text("#findings li").startswith("The network player net can be beaten.")
     assert re.search(r"best\s+X\s+96.8%\s+3.2%\s+0.0%\s+exact", text)
     assert re.search(r"mcts\s+X\s+[\d.]+% \([\d.]+ to [\d.]+\).*sampled, 1,000 games", text)
     assert "No method can pass 68.4%" in text
-    assert "spread over training seeds" in text
+    assert "Figure 11: Win rates for each training seed" in text.replace("\xa0", " ")
+    assert page.locator(".quarto-unresolved-ref").count() == 0
+    assert page.locator("details.code-fold").count() > 15
     assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
 
 
-def test_users_text_stays_text(page):
+@pytest.mark.browser
+def test_users_text_stays_text(visit, report):
+    page = visit(report)
+    page.click("#board [data-cell=b2]")
+
     assert page.inner_text("h1") == page.title() == TITLE
     assert page.locator("main b").count() == 0
-    for place in ("#win-rates td", "#the-tournament td", "h3", "#play-agent option"):
+    for place in ("#findings strong", "#win-rates td", "#the-tournament td", "#agent option"):
         assert AWKWARD in page.locator(place).all_text_contents()
 
 
-def test_a_whole_game_by_mouse(page):
-    page.click("[data-cell=b2]")
-    assert page.inner_text("#play-status") == f"{AWKWARD} played a1. Your move, as X."
-    assert page.locator("#play-thoughts span").all_inner_texts()[:2] == ["100%", "0%"]
-
-    page.click("[data-cell=a1]", force=True)
-    page.click("[data-cell=c3]")
-    page.click("#play-undo")
-    page.click("[data-cell=c1]")
-    assert board(page) == "OOX/.X./..."
-    assert page.inner_text("[data-cell=a3] small") == "win"
-
-    page.click("[data-cell=a3]")
-    assert page.inner_text("#play-status") == "You played a3. X wins."
+@pytest.mark.browser
+def test_on_a_phone(visit, report, fits_a_phone):
+    fits_a_phone(visit(report, phone=True))
 
 
-def test_a_game_by_keyboard_as_o(page):
-    page.select_option("#play-seat", "O")
-    page.focus("[data-cell=a1]")
-    for key in ("ArrowDown", "Enter", "ArrowRight", "Space"):
-        page.keyboard.press(key)
+@pytest.mark.browser
+@pytest.mark.parametrize("language", ["python", pytest.param("r", marks=pytest.mark.r)])
+def test_an_edited_source_renders_with_its_additions(language, small, run, visit, tmp_path):
+    source = nt.report(tmp_path / "week 3.qmd", study=small, title=TITLE, language=language)
+    source.write_text(source.read_text("utf-8") + ADDED[language], "utf-8")
+    (tmp_path / "more.qmd").write_text("And an included line.\n")
+    settings = os.environ | {"QUARTO_PYTHON": sys.executable, "RETICULATE_PYTHON": sys.executable}
 
-    assert board(page) == "XXX/OO./..."
-    assert page.inner_text("#play-status").endswith("X wins.")
+    run("quarto", "render", source, "--no-execute-daemon", env=settings)
+
+    page = visit(source.with_suffix(".html"))
+    text = page.inner_text("main")
+    assert f"It wins {75257 / 77760:.6f}." in text
+    assert page.inner_text("h1") == TITLE
+    assert page.locator("#findings li").all_inner_texts() == [
+        re.sub("[“”]", "", finding) for finding in small.findings
+    ]
+    assert "The tournament" not in text
+    assert page.locator(".quarto-unresolved-ref").count() == 0
+    assert (
+        page.evaluate("[...document.images].filter(one => one.naturalWidth && one.alt).length") == 6
+    )
+    for board, name in zip(page.locator("noughts-board").all(), (AWKWARD, "corner"), strict=True):
+        board.locator("#board [data-cell=b2]").click()
+        assert board.locator("#status").inner_text().startswith(f"{name} played")
 
 
-def test_stepping_through_a_losing_line(page):
-    expected = nt.Game().board()
-    page.click("#play-line")
-    for move in nt.audit(first_free).summary["losing_line"][1].split():
-        page.click("#play-line")
-        expected = nt.Game().play(expected, move)
-        assert board(page) == nt.Game().text(expected)
+def test_a_template_becomes_a_word_file_about_other_agents(small, tmp_path):
+    template = nt.report(tmp_path / "mine.qmd", study=small)
+    start = template.read_text("utf-8").partition("## The agents")[0]
+    template.write_bytes(f"\ufeff{start}{ADDED['python']}".replace("\n", "\r\n").encode())
+    (tmp_path / "more.qmd").write_text("And an included line.\n")
 
-    page.select_option("#play-agent", "best")
-    assert page.inner_text("#play-line") == "It never loses"
+    out = nt.report(
+        tmp_path / "a.docx", agents={AWKWARD: "one_step"}, template=template, title=TITLE
+    )
+
+    with zipfile.ZipFile(out) as word:
+        text = html.unescape(re.sub("<[^>]*>", "", word.read("word/document.xml").decode()))
+        assert len([name for name in word.namelist() if name.endswith(".png")]) == 1  # the board
+    for expected in (TITLE, AWKWARD, f"It wins {20311 / 22680:.6f}.", "And an included line."):
+        assert expected in text
 
 
-def test_on_a_phone(phone):
-    phone.select_option("#play-agent", "mcts")
-    phone.tap("[data-cell=b2]")
+def test_a_pdf_needs_no_jupyter_and_shows_progress(small, tmp_path):
+    nt.save(small, tmp_path / "s.noughts")
+    for name in ("ipykernel", "nbclient", "nbformat", "IPython"):
+        (tmp_path / f"{name}.py").write_text("raise ImportError")
+    paths = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    words = ["-m", "noughts", "report", "--study", "s.noughts", "--out", "a.pdf"]
+    settings = os.environ | {"PYTHONPATH": paths, "TERM": "xterm"}
 
-    assert board(phone).count("O") == 1
-    assert "sampled" in phone.inner_text("#play-caption")
-    assert phone.evaluate("document.documentElement.scrollWidth") <= 360
+    terminal = pexpect.spawn(sys.executable, words, cwd=tmp_path, env=settings, timeout=300)
+
+    terminal.expect("Rendering with Quarto")
+    terminal.expect("Wrote a.pdf")
+    terminal.close()
+    pdf = (tmp_path / "a.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF")
+    assert len(re.findall(rb"/Width 1056", pdf)) >= 7  # six figures, and the board's picture
+
+
+def test_an_edited_source_is_kept_and_an_unedited_one_replaced(small, tmp_path):
+    source = nt.report(tmp_path / "a.qmd", study=small, language="r")
+    nt.report(source, study=small, title="Second")
+    assert "Second" in source.read_text("utf-8")
+
+    source.write_text(edited := source.read_text("utf-8") + "Mine.", "utf-8")
+    with pytest.warns(UserWarning, match="has been edited, so it was kept"):
+        nt.report(source, agents="random", game=nt.Game(2, 2, 2))
+    assert source.read_text("utf-8") == edited
+    assert nt.load(tmp_path / "a.noughts").leader == "random"
+
+
+def test_what_cannot_be_written_is_refused_before_the_work(small, tmp_path):
+    (tmp_path / "plain.qmd").write_text("Hello")
+    nt.save(nt.agent("random"), tmp_path / "bot.noughts")
+    for out, options, cause in [
+        ("a.txt", {}, "must end in .html, .pdf, .docx or .qmd"),
+        ("a.pdf", {"template": tmp_path / "plain.qmd"}, "no parameter study_file"),
+        ("a.pdf", {"language": "julia"}, "no language called"),
+        ("a.pdf", {"study": small, "seed": 1}, "study or seed, not both"),
+        ("bot.qmd", {"study": small}, "not a study, and would be replaced"),
+    ]:
+        with pytest.raises(nt.NoughtsError, match=cause):
+            nt.report(tmp_path / out, **options)
+
+
+def test_both_languages_have_the_same_words_and_labels(root):
+    def outline(name):
+        text = (root / "reports" / name).read_text("utf-8").partition("## Findings")[2]
+        labels = re.findall(r"^#\| (?:label|fig-cap|tbl-cap).*", text, re.M)
+        return labels, re.sub(r"^```\{.*?^```", "", text, flags=re.S | re.M)
+
+    assert outline("win-rates.qmd") == outline("win-rates-r.qmd")
+
+
+@pytest.mark.r
+def test_the_workflows_visible_code_runs_as_shown(root, run, tmp_path):
+    chunks = re.findall(
+        r"^```\{r\}\n(.*?)^```", (root / "reports/workflow.qmd").read_text(), re.S | re.M
+    )
+    shown = [chunk for chunk in chunks if not re.search("(include|echo): false", chunk)]
+    (tmp_path / "shown.R").write_text("".join(shown) + "cat(as_x$win[[1]])")
+
+    assert run("Rscript", "shown.R", cwd=tmp_path).stdout.endswith("0.5849206")
 
 
 def test_a_large_board_says_that_it_is_sampled(tmp_path):
@@ -124,14 +204,16 @@ def test_a_large_board_says_that_it_is_sampled(tmp_path):
     text = nt.report(tmp_path / "r.html", agents="one_step", game=game, n_games=30).read_text()
 
     assert "too large to solve, so every figure is sampled" in text
-    assert 'id="play-board"' not in text
+    assert "noughts-board" not in text
+    assert 'quarto-unresolved-ref"' not in text
 
 
-def test_a_quarto_outside_its_conda_environment_is_explained(command, tmp_path):
+def test_a_quarto_outside_its_conda_environment_is_explained(small, monkeypatch, tmp_path):
     if not os.environ.get("QUARTO_DENO"):
         pytest.skip("this Quarto is not conda's")
+    (tmp_path / "t.qmd").write_text('---\nparams:\n  study_file: ""\n---\n')
     bare = {"PATH": "/usr/bin:/bin", "HOME": str(tmp_path), "QUARTO_PATH": shutil.which("quarto")}
+    monkeypatch.setattr(os, "environ", bare)
 
-    done = command("report", "random", "--board", "2x2", "--k", 2, env=bare, cwd=tmp_path, status=2)
-
-    assert "activated environment" in done.stderr
+    with pytest.raises(nt.NoughtsError, match="activated environment"):
+        nt.report(tmp_path / "a.html", study=small, template=tmp_path / "t.qmd")

@@ -1,5 +1,7 @@
 """`plot()`: the figures that each kind of result has."""
 
+import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,40 +11,42 @@ import pandas as pd
 from noughts.agents.base import Agent
 from noughts.analysis.audit import Audit
 from noughts.analysis.matches import Trial, by_mistake_rate
+from noughts.analysis.study import Study
 from noughts.analysis.tournament import Tournament
-from noughts.api.agents import seated
+from noughts.api.agents import checked_game, seated
 from noughts.api.judging import trial_of
 from noughts.api.r_link import r_link
 from noughts.base.checks import one_of
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.records import Record
-from noughts.base.seeds import generator
-from noughts.game.rules import Game, cell_index
+from noughts.game.rules import Game, checked_boards
 from noughts.learning.evaluator import Evaluator
 from noughts.reporting import (
     board_figures,
     game_figures,
     learning_figures,
     network_figures,
+    position_figures,
     rate_figures,
+    study_figures,
 )
 from noughts.reporting.ggplot2 import RPlot, for_r
 from noughts.reporting.spec import Figure, to_plotnine
 from noughts.simulation.games import Games
 
 Kinds = dict[str, Callable[[], Figure]]
-OPENING_ASKS = 100
 
 
 def plot(
     result: object,
     kind: str | None = None,
     *,
+    board: object = None,
     engine: str = "plotnine",
     game: Game | None = None,
     seed: int | None = None,
 ) -> Any:
-    """Draw a result or an agent. The figure is returned, never shown or saved for you.
+    """Draw a result, an agent or a position. The figure is returned, never shown or saved for you.
 
     Kinds, with the default first:
 
@@ -50,29 +54,59 @@ def plot(
     - Games: lengths, openings, replay.
     - An evaluator: training, calibration, openings.
     - An audit: mistakes, losing_line. A tournament: standings, head_to_head.
-    - An agent: learning_curve (if it has one), openings, mistake_rate.
+    - An agent: learning_curve (if it has one), openings, mistake_rate, policy. `policy`
+      shows its moves on `board` beside their true values, and is the default if that is given.
+    - A board, or up to 12: position, values.
+    - A study: win_rates, lengths, replay and, if it has them, noise, standings, head_to_head,
+      mistake_rate, openings, training, calibration, seeds.
 
     `engine="ggplot2"` draws it in R, and gives an object with `save(path)`.
     """
     in_r = one_of(engine, "engine", ("plotnine", "ggplot2")) == "ggplot2"
-    figure = figure_of(result, kind, game, seed)
+    figure = figure_of(result, kind, board, game, seed)
     return RPlot(r_link(), figure) if in_r else to_plotnine(figure)
 
 
 def figure_for_r(
-    result: object, *, kind: str | None = None, game: Game | None = None, seed: int | None = None
+    result: object,
+    *,
+    kind: str | None = None,
+    board: object = None,
+    game: Game | None = None,
+    seed: int | None = None,
 ) -> object:
     """Describe a figure for the R package to draw."""
-    return for_r(figure_of(result, kind, game, seed))
+    return for_r(figure_of(result, kind, board, game, seed))
 
 
-def figure_of(result: object, kind: str | None, game: Game | None, seed: int | None) -> Figure:
+def figure_of(
+    result: object, kind: str | None, board: object, game: Game | None, seed: int | None
+) -> Figure:
     """Pick one of a result's figures."""
-    kinds = _kinds(result, game, seed)
-    return kinds[next(iter(kinds)) if kind is None else one_of(kind, "figure of it", kinds)]()
+    kinds = _kinds(result, board, game, seed)
+    if board is None:
+        return kinds[next(iter(kinds)) if kind is None else one_of(kind, "figure of it", kinds)]()
+    if "policy" not in kinds or (kind and one_of(kind, "figure of it", kinds) != "policy"):
+        raise NoughtsError("board is only for the figure 'policy' of an agent. Leave it out.")
+    return kinds["policy"]()
 
 
-def _kinds(result: object, game: Game | None, seed: int | None) -> Kinds:
+def _is_position(value: object) -> bool:
+    if isinstance(value, str):
+        return bool(re.fullmatch(r"[-XOxo._ /\r\n]{2,}", value)) and not os.path.isfile(value)
+    return isinstance(value, list | tuple | np.ndarray)
+
+
+def _kinds(result: object, board: object, game: Game | None, seed: int | None) -> Kinds:
+    if _is_position(result):
+        rules = checked_game(game) or Game()
+        boards = np.atleast_2d(checked_boards(rules, result))
+        return {
+            "position": lambda: position_figures.positions(boards, rules),
+            "values": lambda: position_figures.positions(boards, rules, values=True),
+        }
+    if isinstance(result, Study):
+        return study_figures.figures_of(result)
     if isinstance(result, pd.DataFrame):
         return _table_kinds(result)
     if isinstance(result, Games):
@@ -82,10 +116,8 @@ def _kinds(result: object, game: Game | None, seed: int | None) -> Kinds:
             "replay": lambda: board_figures.replayed(result),
         }
     if isinstance(result, Evaluator):
-        return {
-            "training": lambda: network_figures.training(result),
-            "calibration": lambda: network_figures.calibration(result),
-            "openings": lambda: network_figures.openings({"the network": result}, result.game),
+        return _network_kinds(result) | {
+            "policy": _agent_kinds(result, board, game, seed)["policy"]
         }
     if isinstance(result, Audit):
         return {
@@ -99,8 +131,20 @@ def _kinds(result: object, game: Game | None, seed: int | None) -> Kinds:
         }
     if isinstance(result, Record):
         raise NoughtsError(f"A {type(result).__name__} has no figure. Print it instead.")
-    (player,), game = seated([result], game)
-    return _agent_kinds(player, trial_of(game, None, seed))
+    return _agent_kinds(result, board, game, seed)
+
+
+def _network_kinds(network: Evaluator) -> Kinds:
+    def openings() -> Figure:
+        table = network_figures.openings_of({"the network": network}, network.game)
+        assert table is not None
+        return network_figures.openings(table, network.game)
+
+    return {
+        "training": lambda: network_figures.training(network_figures.history_of(network)),
+        "calibration": lambda: network_figures.calibration(network_figures.forecasts_of(network)),
+        "openings": openings,
+    }
 
 
 def _table_kinds(table: pd.DataFrame) -> Kinds:
@@ -121,18 +165,20 @@ def _table_kinds(table: pd.DataFrame) -> Kinds:
     )
 
 
-def _agent_kinds(player: Agent, trial: Trial) -> Kinds:
+def _agent_kinds(source: object, board: object, game: Game | None, seed: int | None) -> Kinds:
+    (player,), rules = seated([source], game)
+    trial = trial_of(rules, None, seed)
     return learning_figures.figures_of(player) | {
         "openings": lambda: _openings(player, trial),
         "mistake_rate": lambda: rate_figures.mistake_rate(by_mistake_rate(player, trial)),
+        "policy": lambda: position_figures.policy(player, rules.board(board), rules, trial.seed),
     }
 
 
 def _openings(player: Agent, trial: Trial) -> Figure:
+    shares = position_figures.move_shares(player, trial.game.board(), trial.game, trial.seed)
     exact = player.exact_on(trial.game, 1)
-    boards = np.zeros((1 if exact else OPENING_ASKS, trial.game.cells), np.int8)
-    shares = player.choose(boards, trial.game, generator(trial.seed)).mean(axis=0)
-    title = "First moves" + ("" if exact else f", in {OPENING_ASKS} tries")
+    title = "First moves" + ("" if exact else f", in {position_figures.ASKS} tries")
     return board_figures.heat_map({player.name: shares}, trial.game, title=title)
 
 
@@ -141,6 +187,5 @@ def _losing_line(check: Audit) -> Figure:
     if lines.empty:
         raise NoughtsError(f"No losing line was found for {check.summary['agent'].iloc[0]}.")
     row = lines.iloc[int(lines["losing_line"].str.len().argmin())]
-    moves = np.array([[cell_index(check.game, name) for name in row["losing_line"].split()]])
-    games = Games(check.game, moves, np.array([2 if row["seat"] == "X" else 1]), "", "")
-    return board_figures.replayed(games, f"How {row['agent']} loses as {row['seat']}")
+    games = board_figures.game_of_moves(check.game, row["losing_line"])
+    return board_figures.replayed(games, f"How {row['agent']} can lose as {row['seat']}")

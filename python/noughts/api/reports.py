@@ -1,47 +1,63 @@
-"""Rendering reports."""
+"""Studies, the documents that report them, and the playable board."""
 
-import shutil
+import os
+import warnings
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from noughts.analysis.study import Study
 from noughts.api.agents import checked_game, roster
 from noughts.api.judging import trial_of
-from noughts.base.errors import NoughtsError, shown
-from noughts.base.paths import PathLike
+from noughts.base.checks import one_of
+from noughts.base.errors import Note, NoughtsError, shown
+from noughts.base.paths import PathLike, atomic, existing_file, writable_file
 from noughts.base.seeds import resolve_seed
 from noughts.base.workers import Workers
+from noughts.files.saving import load, save
 from noughts.game.rules import Game
-from noughts.reporting.quarto import SOURCES, page_file, render, workshop
+from noughts.reporting import quarto, sources, studying
+from noughts.reporting.ggplot2 import for_r
+from noughts.reporting.markdown import Markdown
+from noughts.reporting.notebook import executed
+from noughts.reporting.passages import passage
+from noughts.reporting.playable import SCRIPT, Playable, picture, playable_of
 
-TITLE = "How good are these tic-tac-toe agents?"
 ANY_BOARD = ["combined", "one_step", "random"]
 SMALL_BOARD = ["aggressive", "defensive", "perfect", *ANY_BOARD]
+_SWEEP_COLUMNS = {"seed", "agent", "seat", "win", "win_low", "win_high", "method"}
 
 
-def report(
-    out: PathLike,
-    *,
+def study(
     agents: object = None,
-    title: str = TITLE,
+    *,
     sweep: pd.DataFrame | None = None,
     game: Game | None = None,
     n_games: int | None = None,
     seed: int | None = None,
     n_jobs: int = 1,
-) -> Path:
-    """Write one self-contained web page about some agents, with Quarto. It trains nothing.
+) -> Study:
+    """Compute everything that a report says about some agents. It trains nothing.
 
-    `agents` is a list, or a mapping from names; by default, the bundled evaluator's two styles
-    beside some rule-based agents. With a table from `sweep()`, the page also shows the spread over
-    training seeds. `n_games` forces sampling, as in `evaluate()`.
+    The study holds results and no agents, so `save()` can keep it whatever they were.
+
+    Args:
+        agents: A list, or a mapping from names. By default, the bundled evaluator's two styles
+            beside some rule-based agents.
+        sweep: A table from `sweep()`, to show the spread over training seeds.
+        game: The board, if the agents do not tell.
+        n_games: Forces sampling, as in `evaluate()`.
+        seed: Fixes every sampled figure.
+        n_jobs: Cores to use, or -1 for all.
+
+    Examples:
+        >>> nt.study(["perfect", "random"]).findings[1]
+        '“perfect” cannot be beaten in either seat, whatever the opponent does.'
     """
-    from noughts.reporting.study import study
-    from noughts.reporting.win_rates import write_report
-
-    file = page_file(out)
-    if sweep is not None and not {"seed", "agent", "seat", "win"} <= set(
-        getattr(sweep, "columns", ())
+    if sweep is not None and not (
+        isinstance(sweep, pd.DataFrame) and len(sweep) and set(sweep) >= _SWEEP_COLUMNS
     ):
         raise NoughtsError(f"sweep must be a table from sweep(), not {shown(sweep)}.")
     if agents is None:
@@ -49,14 +65,184 @@ def report(
     players, game = roster(agents, game)
     if not players:
         raise NoughtsError("A report needs at least one agent.")
-    found = study(players, trial_of(game, n_games, seed), Workers(n_jobs))
-    return write_report(found, sweep, str(title), file)
+    return studying.study(players, trial_of(game, n_games, seed), Workers(n_jobs), sweep)
+
+
+def show(study: Study, part: str = "findings") -> Markdown:
+    """Give part of a study as Markdown, for a notebook or a Quarto document. Names stay text.
+
+    Args:
+        study: The result of `study()`.
+        part: `findings`; a table (`agents`, `rates`, `noise`, `standings`, `audits`,
+            `losing_lines`, `accuracy`, `log_loss`); a sentence (`about_rates`, `about_games`,
+            `about_board`, `about_sweep`, `about_seed`); or `metadata`, which tells Quarto the
+            subtitle and which parts there are. One that does not apply is empty.
+    """
+    return passage(_checked_study(study), part)
+
+
+def playable(agents: object, *, game: Game | None = None, seed: int | None = None) -> Playable:
+    """Make a board on which a reader plays some agents, in a notebook or a Quarto document.
+
+    It needs no network and no running Python. Print formats get a picture instead.
+
+    Args:
+        agents: An agent, a list, a mapping from names, or a study.
+        game: The board, if the agents do not tell. They may reach at most 200,000 positions.
+        seed: Fixes the tables of agents that are not exact.
+    """
+    if isinstance(agents, Study):
+        if agents.board is None:
+            raise NoughtsError("This study has no playable board. Pass the agents themselves.")
+        return Playable(agents.game, agents.board)
+    players, game = roster(agents, game)
+    if not players:
+        raise NoughtsError("A playable board needs at least one agent.")
+    return playable_of(players, game, resolve_seed(seed))
+
+
+def report(
+    out: PathLike,
+    *,
+    agents: object = None,
+    title: str | None = None,
+    sweep: pd.DataFrame | None = None,
+    game: Game | None = None,
+    n_games: int | None = None,
+    seed: int | None = None,
+    n_jobs: int = 1,
+    study: Study | PathLike | None = None,
+    template: PathLike | None = None,
+    language: str | None = None,
+) -> Path:
+    """Write a report about some agents, with Quarto. It trains nothing.
+
+    Args:
+        out: A name ending in `.html`, `.pdf` or `.docx`; or in `.qmd` for the source to edit,
+            with its study saved beside it. A source that has been edited is never replaced.
+        agents, sweep, game, n_games, seed, n_jobs: As in `study()`.
+        title: The report's title.
+        study: A study, or a saved one's path, in place of the agents.
+        template: Your own `.qmd` file, with a parameter `study_file`.
+        language: `python` (with plotnine, the default) or `r` (with knitr and ggplot2).
+    """
+    options: dict[str, Any] = {
+        "agents": agents,
+        "sweep": sweep,
+        "game": game,
+        "n_games": n_games,
+        "seed": seed,
+    }
+    return write_report(
+        out,
+        title=title,
+        study=study,
+        template=template,
+        language=language,
+        n_jobs=n_jobs,
+        **options,
+    )
+
+
+def write_report(
+    out: PathLike,
+    *,
+    title: str | None = None,
+    study: Study | PathLike | None = None,
+    template: PathLike | None = None,
+    language: str | None = None,
+    environment: Mapping[str, str] | None = None,
+    n_jobs: int = 1,
+    **options: Any,
+) -> Path:
+    """Do as `report()` does, with an `environment` that tells Quarto which R is calling."""
+    file = quarto.document_file(out, or_source=True)
+    home = None if template is None else existing_file(template).parent
+    source = _source(template, language, title)
+    is_source = file.suffix.lower() == ".qmd"
+    ours = template is None and sources.language_of(source) == "python"
+    if not is_source and not ours:
+        quarto.check_engine(source)
+    found = _study_for(study, options, n_jobs)
+    if is_source:
+        return _write_source(source, found, file)
+    with quarto.workshop() as folder:
+        save(found, folder / "study.noughts")
+        source = sources.with_parameter(source, "study_file", str(folder / "study.noughts"))
+        if not ours:
+            return quarto.render_source(source, file, home, environment)
+        for_print = quarto.FORMATS[file.suffix.lower()] != "html"
+        return quarto.render_notebook(executed(source, for_print=for_print), file)
 
 
 def workflow_report(out: PathLike, seed: int, environment: dict[str, str]) -> Path:
     """Render the walk through the original workflow, which runs in R."""
-    file = page_file(out)
-    with workshop() as folder:
-        (folder / "seed.txt").write_text(f"{resolve_seed(seed)}\n")
-        source = shutil.copyfile(SOURCES / "workflow.qmd", folder / "workflow.qmd")
-        return render(source, file, environment)
+    file = quarto.document_file(out)
+    source = sources.standalone(sources.FOLDER / "workflow.qmd")
+    source = source.replace("\nseed <- 1\n", f"\nseed <- {resolve_seed(seed)}\n")
+    return quarto.render_source(source, file, None, environment)
+
+
+def playable_for_r(agents: object, **options: Any) -> dict[str, object]:
+    """Describe a playable board for the R package's widget."""
+    board = playable(agents, **options)
+    return {"tables": board.tables, "script": SCRIPT, "picture": for_r(picture(board))}
+
+
+R_CALLS: dict[str, Callable[..., object]] = {
+    "write_report": write_report,
+    "workflow_report": workflow_report,
+    "playable_for_r": playable_for_r,
+    "markdown": lambda study, part: show(study, part).text,
+}
+
+
+def _checked_study(value: object) -> Study:
+    if not isinstance(value, Study):
+        raise NoughtsError(f"Expected the result of study(), not {shown(value)}.")
+    return value
+
+
+def _study_for(given: object, options: dict[str, Any], n_jobs: int) -> Study:
+    if given is None:
+        if isinstance(options.get("agents"), Study):
+            raise NoughtsError("A study is not an agent. Pass it as study=.")
+        return study(n_jobs=n_jobs, **options)
+    if extra := [name for name, value in options.items() if value is not None]:
+        raise NoughtsError(f"A study has its own {extra[0]}. Give study or {extra[0]}, not both.")
+    return _checked_study(load(given) if isinstance(given, str | os.PathLike) else given)
+
+
+def _source(template: PathLike | None, language: str | None, title: str | None) -> str:
+    name = one_of("python" if language is None else language, "language", sources.WIN_RATES)
+    if template is None:
+        source = sources.standalone(sources.FOLDER / sources.WIN_RATES[name])
+    else:
+        source = _text_of(existing_file(template))
+        sources.with_parameter(source, "study_file", "")  # refuses one without it, before the work
+        if language is not None and sources.language_of(source) not in (name, None):
+            raise NoughtsError(f"The template is not written in {name}. Leave out language.")
+    return source if title is None else sources.with_title(source, str(title))
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise NoughtsError(f"{file.name} is not UTF-8 text, as a Quarto source must be.") from None
+
+
+def _write_source(source: str, found: Study, file: Path) -> Path:
+    saved = writable_file(file.with_suffix(".noughts"))
+    if saved.exists() and not isinstance(load(saved), Study):
+        raise NoughtsError(f"{saved} is not a study, and would be replaced. Choose another name.")
+    source = sources.with_parameter(source, "study_file", saved.name)
+    edited = file.exists() and (old := _text_of(file)) != source and not sources.is_unedited(old)
+    save(found, saved)
+    if edited:
+        note = f"{file.name} has been edited, so it was kept. Its study, {saved.name}, is new."
+        warnings.warn(note, Note, stacklevel=4)
+        return file
+    with atomic(file) as scratch:
+        scratch.write_text(source, encoding="utf-8")
+    return file

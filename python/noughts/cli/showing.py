@@ -13,19 +13,27 @@ from noughts.cli.options import game_from, note
 
 def report(
     agents: Annotated[list[str] | None, Argument(help=AGENT)] = None,
-    out: Annotated[Path, Option(help="The page to write.")] = Path("report.html"),
-    title: Annotated[str, Option(help="The page's title.")] = reports.TITLE,
+    out: Annotated[
+        Path, Option(help="The file to write: .html, .pdf, .docx, or .qmd for the source.")
+    ] = Path("report.html"),
+    title: Annotated[str | None, Option(help="The report's title.")] = None,
+    study: Annotated[Path | None, Option(help="A saved study, in place of agents.")] = None,
+    template: Annotated[Path | None, Option(help="Your own .qmd file.")] = None,
+    language: Annotated[str | None, Option(help="python or r.")] = None,
     n_games: flags.NGames = None,
     board: flags.Board = None,
     k: flags.K = None,
     seed: flags.Seed = None,
     n_jobs: flags.Jobs = 1,
 ) -> None:
-    """Write a self-contained web page about some agents."""
+    """Write a report about some agents: a web page, a PDF, a Word file or its source."""
     page = reports.report(
         out,
         agents=agents or None,
         title=title,
+        study=study,
+        template=template,
+        language=language,
         game=game_from(board, k),
         n_games=n_games,
         seed=seed,

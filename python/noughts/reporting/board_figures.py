@@ -1,4 +1,4 @@
-"""Figures made of small boards."""
+"""Figures made of small boards: shaded cells, mistakes and replays."""
 
 from string import ascii_lowercase
 
@@ -12,40 +12,97 @@ from noughts.game.lines import SEATS
 from noughts.game.rules import Game, cell_index
 from noughts.game.symmetry import canonical
 from noughts.reporting import look
-from noughts.reporting.spec import Call, Figure, aes, call
+from noughts.reporting.spec import WIDTH, Call, Figure, aes, call
 from noughts.simulation.games import Games, replay
 
 MOST_MISTAKES = 6
 MOST_FRAMES = 12
+BLANK = "#E9E9E9"
+PALE, DEEP = "#F4F8FB", "#4FA3D6"
+MARKS = np.array(["", "X", "O"])
 _ROLES = {"its move": "#F2B48C", "better": "#9CCBEA", "last move": "#F6DC9A"}
+
+
+class Sheet:
+    """Boards in rows, each under a title, as many to a row as leaves a cell `cell` inches."""
+
+    def __init__(self, titles: list[str], game: Game, cell: float) -> None:
+        self.game, room = game, WIDTH - 0.5
+        most = int(np.clip(room // (cell * game.cols + 0.1), 1, min(4, len(titles))))
+        self.rows = -(-len(titles) // most)
+        self.columns = -(-len(titles) // self.rows)
+        self.cell = min((room / self.columns - 0.1) / game.cols, 1.5 * cell, 5.5 / game.rows)
+        letters = max(16, int(12 * room / self.columns))
+        self.titles = look.numbered(
+            "\n".join(look.wrapped(title.split("\n"), letters)) for title in titles
+        )
+
+    def cells(self, **columns: object) -> pd.DataFrame:
+        """Give a row for each cell of each board: panel, column, row and the given columns."""
+        game = self.game
+        row, column = np.divmod(np.tile(np.arange(game.cells), len(self.titles)), game.cols)
+        places = {
+            "panel": look.in_order(np.repeat(self.titles, game.cells).tolist()),
+            "column": look.in_order(ascii_lowercase[index] for index in column),
+            "row": look.in_order((str(index + 1) for index in row), reverse=True),
+        }
+        return pd.DataFrame(places | columns)
+
+    def tiles(self, fill: str) -> Call:
+        """Colour the cells by a column."""
+        return call("geom_tile", mapping=aes(fill=fill), color="white", size=min(1, 3 * self.cell))
+
+    def marks(self) -> Call:
+        """Write the column `mark` as large as the cells allow."""
+        size = min(22, 45 * self.cell)
+        return call("geom_text", mapping=aes(label="mark"), size=size, color=look.INK)
+
+    def labels(self) -> Call:
+        """Write the column `label`."""
+        return call("geom_text", mapping=aes(label="label"), size=look.TEXT, color=look.INK)
+
+    def figure(
+        self, cells: pd.DataFrame, parts: list[Call], title: str = "", legend: bool = False
+    ) -> Figure:
+        """Put the layers in their frame."""
+        heading = look.labs(title=title, x="", y="", fill="")
+        frame = [
+            call("facet_wrap", facets="panel", ncol=self.columns),
+            call("coord_fixed"),
+            heading,
+            *look.theme(
+                legend_position="bottom" if legend else "none",
+                panel_grid_major=call("element_blank"),
+                panel_spacing_x=0.012,
+                panel_spacing_y=0.02,
+                strip_text=call("element_text", size=look.TEXT),
+            ),
+        ]
+        lines = max(text.count("\n") for text in self.titles) + 1
+        boards = self.rows * (self.cell * self.game.rows + 0.26 + 0.16 * lines)
+        around = 0.4 + 0.28 * len(heading.arguments["title"].splitlines()) + 0.5 * legend
+        return Figure(cells, [aes(x="column", y="row"), *parts, *frame], (WIDTH, boards + around))
 
 
 def heat_map(
     panels: dict[str, Array], game: Game, *, title: str, notes: Array | None = None
 ) -> Figure:
     """Shade each cell by a share, on one board for each panel. `notes` go under the numbers."""
-    cells = _cells(look.wrapped(panels), game).assign(share=np.concatenate(list(panels.values())))
-    cells["label"] = [look.percent(share) for share in cells["share"]]
+    needed = 0.52 if notes is None else 0.95
+    sheet = Sheet(list(panels), game, needed)
+    cells = sheet.cells(share=np.concatenate(list(panels.values())))
+    cells["label"] = [cell_label(share) for share in cells["share"]]
     if notes is not None:
         cells["label"] += notes
-    columns = min(len(panels), 4 if game.cols <= 4 else 2)
-    parts = [
-        aes(x="column", y="row"),
-        call("geom_tile", mapping=aes(fill="share"), color="white", size=1 if game.cols < 9 else 0),
-        call(
-            "scale_fill_gradient",
-            low="#F4F8FB",
-            high="#4FA3D6",
-            na_value=look.PAPER,
-            labels="percent",
-        ),
-        call("labs", title=title, x="", y="", fill=""),
-    ]
-    readable = game.cols * columns <= 16
-    if readable:
-        parts.append(call("geom_text", mapping=aes(label="label"), size=9, color=look.INK))
-    legend = "none" if readable else "right"
-    return Figure(cells, parts + _frame(columns, legend), _size(len(panels), columns, game, 3.4))
+    readable = sheet.cell >= 0.95 * needed
+    scale = call("scale_fill_gradient", low=PALE, high=DEEP, na_value=BLANK, labels="percent")
+    parts = [sheet.tiles("share"), scale, *([sheet.labels()] if readable else [])]
+    return sheet.figure(cells, parts, title, legend=not readable)
+
+
+def cell_label(share: float) -> str:
+    """Write a share to fit a cell."""
+    return "" if np.isnan(share) else look.percent(share, 0 if share in (0, 1) else 1)
 
 
 def worst_mistakes(check: Audit) -> Figure:
@@ -55,7 +112,7 @@ def worst_mistakes(check: Audit) -> Figure:
     if worst.empty:
         raise NoughtsError(f"No mistake of {name} was found, so there is none to draw.")
     titles = [
-        f"{number}. {row.seat} plays {row.move}\n{row.before} becomes {row.after}"
+        f"{number}. {row.seat} plays {row.move}\n{row.before} → {row.after}"
         for number, row in enumerate(worst.itertuples(), 1)
     ]
     roles = np.full((len(worst), game.cells), "none", dtype=object)
@@ -63,7 +120,9 @@ def worst_mistakes(check: Audit) -> Figure:
         roles[row, [cell_index(game, cell) for cell in better.split()]] = "better"
         roles[row, cell_index(game, move)] = "its move"
     boards = np.array([game.board(text) for text in worst["board"]])
-    return _boards(boards, roles, titles, game, "")
+    sheet = Sheet(titles, game, max(0.22, 1.4 / game.cols))
+    sheet.cell = min(sheet.cell, 0.36)
+    return _boards(sheet, boards, roles, f"The worst mistakes of {name}")
 
 
 def distinct_mistakes(check: Audit) -> pd.DataFrame:
@@ -80,9 +139,12 @@ def replayed(games: Games, title: str = "") -> Figure:
     """Draw the first game move by move. A long game shows evenly spaced moves and the last."""
     if not len(games):
         raise NoughtsError("There is no game to replay.")
-    boards, _, plies = replay(games[0])
-    shown = np.unique(np.linspace(0, len(plies) - 1, MOST_FRAMES).round().astype(int))
-    cells, game = games.moves[0, shown], games.game
+    game, (boards, _, plies) = games.game, replay(games[0])
+    frames = MOST_FRAMES if game.cells <= 30 else 6 if game.cells <= 81 else 2
+    shown = np.unique(np.linspace(len(plies) - 1, 0, frames).round().astype(int))
+    if frames == 2:
+        shown[0] = len(plies) // 2
+    cells = games.moves[0, shown]
     roles = np.full((len(shown), game.cells), "none", dtype=object)
     roles[np.arange(len(shown)), cells] = "last move"
     titles = [
@@ -91,56 +153,20 @@ def replayed(games: Games, title: str = "") -> Figure:
     ]
     first = games[0].to_frame().iloc[0]
     about = f"{first['x']} (X) against {first['o']} (O): {look.WINNER_NAMES[first['winner']]}"
-    return _boards(boards[shown], roles, titles, game, title or about)
+    return _boards(Sheet(titles, game, 0.2), boards[shown], roles, title or about)
 
 
-def _boards(boards: Array, roles: Array, titles: list[str], game: Game, title: str) -> Figure:
-    cells = _cells(titles, game).assign(
-        mark=np.array(["", "X", "O"])[boards.ravel()], role=roles.ravel().astype(str)
-    )
-    columns = min(len(titles), 6 if game.cols <= 4 else 3)
+def game_of_moves(game: Game, moves: str, x: str = "", o: str = "") -> Games:
+    """Make the record of one finished game from its moves, written as `b2 a1`."""
+    board, cells = game.board(), [cell_index(game, name) for name in moves.split()]
+    for cell in cells:
+        board = game.play(board, cell)
+    return Games(game, np.array([cells]), np.array([game.winner(board)]), x, o)
+
+
+def _boards(sheet: Sheet, boards: Array, roles: Array, title: str) -> Figure:
+    cells = sheet.cells(mark=MARKS[boards.ravel()], role=roles.ravel().astype(str))
     used = [role for role in _ROLES if role in set(cells["role"])]
-    letters = min(15.0, 330 / (max(columns, 3) * game.cols))
-    parts = [
-        aes(x="column", y="row"),
-        call(
-            "geom_tile", mapping=aes(fill="role"), color="white", size=1 if game.cols < 9 else 0.2
-        ),
-        call("geom_text", mapping=aes(label="mark"), size=letters, color=look.INK),
-        call("scale_fill_manual", values={**_ROLES, "none": "#E9E9E9"}, breaks=used),
-        call("labs", title=title, x="", y="", fill=""),
-    ]
-    legend = "bottom" if len(used) > 1 else "none"
-    return Figure(cells, parts + _frame(columns, legend), _size(len(titles), columns, game, 1.9))
-
-
-def _cells(titles: list[str], game: Game) -> pd.DataFrame:
-    row, column = np.divmod(np.tile(np.arange(game.cells), len(titles)), game.cols)
-    return pd.DataFrame(
-        {
-            "panel": look.in_order(np.repeat(titles, game.cells).tolist()),
-            "column": look.in_order(ascii_lowercase[index] for index in column),
-            "row": look.in_order((str(index + 1) for index in row), reverse=True),
-        }
-    )
-
-
-def _frame(columns: int, legend: str) -> list[Call]:
-    small = call("element_text", size=8)
-    return [
-        call("facet_wrap", facets="panel", ncol=columns),
-        call("coord_fixed"),
-        *look.theme(
-            legend_position=legend,
-            panel_grid_major=call("element_blank"),
-            axis_text=small,
-            panel_spacing_x=0.012,
-            strip_text=call("element_text", size=9),
-        ),
-    ]
-
-
-def _size(panels: int, columns: int, game: Game, widest: float) -> tuple[float, float]:
-    side = min(7.1 / columns, widest * max(1, game.cols / 6))
-    rows = -(-panels // columns)
-    return max(4.5, side * columns + 0.4), rows * (side * game.rows / game.cols + 0.3) + 0.8
+    colours = call("scale_fill_manual", values={**_ROLES, "none": BLANK}, breaks=used)
+    parts = [sheet.tiles("role"), sheet.marks(), colours]
+    return sheet.figure(cells, parts, title, legend=len(used) > 1)

@@ -41,7 +41,8 @@ class RPlot:
 
 def for_r(figure: Figure) -> dict[str, object]:
     """Describe a figure as the R package's `draw_figure()` reads it."""
-    return {"data": figure.data, "parts": [_part(part) for part in figure.parts]}
+    parts = [_part(part) for part in figure.parts]
+    return {"data": figure.data, "parts": parts, "size": figure.size}
 
 
 def _part(value: object) -> object:

@@ -13,7 +13,7 @@ from noughts.game.rules import Game
 from noughts.learning.datasets import score_features
 from noughts.learning.score_models import SCORES, ScoreModel, fit_by_leaves, score_rows
 from noughts.reporting import look
-from noughts.reporting.spec import Figure, aes, call
+from noughts.reporting.spec import WIDTH, Figure, aes, call
 
 CURVE_COLUMNS = {"step", "unit", "seat", "win", "loss", "worst_loss", "method"}
 MOST_DRAWN_LEAVES = 32
@@ -60,10 +60,10 @@ def learning_curve(curve: pd.DataFrame) -> Figure:
         look.palette("color", colours),
         call("scale_x_sqrt", breaks=_breaks(table["step"].max())),  # most is learned early
         look.percent_axis("y", limits=[0, 1]),
-        call("labs", x=unit, y="Exact rate" if exact else "Sampled rate, with 95% interval"),
-        *look.theme(legend_title=call("element_blank")),
+        call("labs", x=unit, y="Exact rate" if exact else "Rate, with 95% interval"),
+        *look.theme(legend_title=call("element_blank"), legend_direction="vertical"),
     ]
-    return Figure(table, parts, (7.5, 3.4))
+    return Figure(table, parts, (WIDTH, 3.9))
 
 
 def leaves_curve(fits: pd.DataFrame) -> Figure:
@@ -80,7 +80,7 @@ def leaves_curve(fits: pd.DataFrame) -> Figure:
         call("labs", x="Most leaves allowed", y="", color=""),
         *look.theme(),
     ]
-    return Figure(table[["model", "leaves", "data", "fit"]], parts, (7.5, 3.2))
+    return Figure(table[["model", "leaves", "data", "fit"]], parts, (WIDTH, 3.2))
 
 
 def tree_drawing(agent: ScoreModel) -> Figure:
@@ -101,15 +101,15 @@ def tree_drawing(agent: ScoreModel) -> Figure:
             for a, b, c, d in lines
         ),
         call(
-            "geom_text", data=edges, mapping=aes(x="answer_x", y="answer_y", label="answer"), size=7
+            "geom_text", data=edges, mapping=aes(x="answer_x", y="answer_y", label="answer"), size=9
         ),
-        call("geom_label", mapping=aes(x="x", y="y", label="label", fill="score"), size=8),
+        call("geom_label", mapping=aes(x="x", y="y", label="label", fill="score"), size=9),
         call("scale_fill_gradient2", low="#F0A875", high="#8CC4E8", midpoint=0, limits=[-100, 100]),
         call("scale_x_continuous", expand=[0.09, 0]),
         call("labs", x="", y="", fill="Mean score for the last mover"),
         *look.theme(axis_text=blank, panel_grid_major=blank),
     ]
-    return Figure(nodes, parts, (7.5, 1.4 + 0.3 * leaves))
+    return Figure(nodes, parts, (WIDTH, 1.4 + 0.34 * leaves))
 
 
 def pca_plot(game: Game) -> Figure:
@@ -128,10 +128,10 @@ def pca_plot(game: Game) -> Figure:
         call("facet_wrap", facets="result"),
         call("coord_fixed"),
         look.palette("color", look.OUTCOMES | {"draw": "#777777"}),
-        call("labs", x=f"First component, {x}", y=f"Second, {y}"),
+        call("labs", x=f"First component, {x}", y=f"Second,\n{y}"),
         *look.theme(legend_position="none"),
     ]
-    return Figure(table.iloc[:: -(-len(table) // MOST_POINTS)], parts, (7.5, 3.1))
+    return Figure(table.iloc[:: -(-len(table) // MOST_POINTS)], parts, (WIDTH, 2.6))
 
 
 def _rate(curve: pd.DataFrame, rate: str) -> pd.DataFrame:
@@ -149,9 +149,7 @@ def _rate(curve: pd.DataFrame, rate: str) -> pd.DataFrame:
 
 def _breaks(last: float) -> list[float]:
     """Give round numbers that lie about evenly on a square-root scale."""
-    return sorted(
-        {0.0, last, *(max(1.0, float(f"{last * share:.1g}")) for share in (0.05, 0.25, 0.55))}
-    )
+    return sorted({0.0, last, *(max(1.0, float(f"{last * share:.1g}")) for share in (0.1, 0.4))})
 
 
 def _leaves_table(agent: ScoreModel) -> pd.DataFrame:

@@ -21,6 +21,7 @@ SERIES = [BLUE, ORANGE, GREEN, PINK, SKY, YELLOW]
 OUTCOMES = {"win": BLUE, "draw": GREY, "loss": ORANGE}
 WINNERS = {"X wins": BLUE, "draw": GREY, "O wins": ORANGE}
 WINNER_NAMES = ("draw", "X wins", "O wins")
+TEXT = 10  # points: the smallest text in a figure
 
 
 def theme(**changes: object) -> list[Call]:
@@ -30,10 +31,18 @@ def theme(**changes: object) -> list[Call]:
         "legend_position": "bottom",
         "panel_grid_minor": blank,
         "panel_spacing_x": 0.025,
+        "axis_text": call("element_text", size=TEXT),
+        "legend_text": call("element_text", size=TEXT),
+        "plot_title": call("element_text", size=12, margin={"b": 6, "units": "pt"}),
         "strip_text": call("element_text", size=11),
         "plot_background": call("element_rect", fill="white", color="white"),
     }
     return [call("theme_minimal", base_size=11), call("theme", **(settings | changes))]
+
+
+def labs(**labels: str) -> Call:
+    """Give titles to a figure, its axes and its legends, breaking long ones over lines."""
+    return call("labs", **{key: textwrap.fill(text, 46) for key, text in labels.items()})
 
 
 def percent_axis(axis: str, **arguments: object) -> Call:
@@ -53,15 +62,34 @@ def in_order(values: Iterable[object], *, reverse: bool = False) -> pd.Categoric
     return pd.Categorical(items, levels[::-1] if reverse else levels)
 
 
-def wrapped(names: Iterable[object], width: int = 24) -> list[str]:
-    """Break long names over lines."""
-    return [textwrap.fill(str(name), width) or str(name) for name in names]
+def wrapped(names: Iterable[object], width: int = 18) -> list[str]:
+    """Break long names over lines. Names that differ only in their spaces stay different."""
+    texts = [str(name) for name in names]
+    different = list(dict.fromkeys(texts))
+    broken = numbered(textwrap.fill(name, width) or name for name in different)
+    return list(map(dict(zip(different, broken, strict=True)).__getitem__, texts))
 
 
-def percent(share: float) -> str:
-    """Write a share to one decimal. Only exactly none or all is written as 0.0% or 100.0%."""
+def numbered(names: Iterable[str]) -> list[str]:
+    """Tell repeats apart, as `bot` and `bot (2)`."""
+    wanted = list(names)
+    taken: dict[str, None] = {}
+    for name in wanted:
+        label, copies = name, 1
+        while label in taken or (copies > 1 and label in wanted):
+            copies += 1
+            label = f"{name} ({copies})"
+        taken[label] = None
+    return list(taken)
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """Write a share as a percentage. Only exactly none or all is written as 0.0% or 100.0%."""
     if pd.isna(share):
         return "–"
-    if 1e-12 < share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= share < 1 - 1e-12 else f"{100 * share:.1f}%"
+    step = 10.0**-decimals
+    if 1e-12 < share <= step / 200:
+        return f"<{step:.{decimals}f}%"
+    if 1 - step / 200 <= share < 1 - 1e-12:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{100 * share:.{decimals}f}%"

@@ -1,73 +1,199 @@
-"""The tables behind the report's playable board. The page only looks things up in them."""
+"""The playable board: the engine's tables, packed for board.js, which only looks things up."""
 
+import base64
+import gzip
+import html
 import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from noughts.agents.answers import BadAnswerError
 from noughts.agents.base import Agent
 from noughts.agents.tables import Table, build_table, tabulate
-from noughts.analysis.audit import Audit
+from noughts.analysis.audit import losing_line
 from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
-from noughts.game.lines import SEATS, movers
-from noughts.game.notation import board_texts
-from noughts.game.rules import Game, cell_index, graph_of
+from noughts.game.lines import PLAYING, SEATS
+from noughts.game.rules import Game, cell_index, graph_of, require_solvable
+from noughts.reporting.board_figures import heat_map
+from noughts.reporting.position_figures import line_cells
+from noughts.reporting.spec import WIDTH, Figure, png_of, to_plotnine
 
-ASKS = 10  # how often an agent that is not exact is asked about each position
+SCRIPT = Path(__file__).with_name("board.js")
+MOST_POSITIONS = 200_000  # a page of about 3 MB
+# An agent that is not exact is asked ASKS times about each position, so its game must be smaller.
+ASKS, MOST_SAMPLED_POSITIONS = 10, 20_000
+MOST_PICTURED = 9
+_PICTURED = "How often each agent opens on each cell"
 
 
-def playable_tables(agents: list[Agent], audits: list[Audit], game: Game, seed: int) -> str:
-    """Write the positions, and each agent's moves in them, as JSON that is safe in a script tag."""
-    graph, boards = graph_of(game), game.positions()
-    values = graph.move_values(boards)
-    children = np.full(boards.shape, -1)
-    parents, cells = np.nonzero(values > -2)
+@dataclass(frozen=True, repr=False)
+class Playable:
+    """A board on which a reader plays some agents. A notebook or a Quarto document shows it."""
+
+    game: Game
+    tables: str
+
+    def _repr_html_(self) -> str:
+        """Give the board as HTML that needs no network. A page may hold several."""
+        return (
+            f'<div><noughts-board tables="{html.escape(self.tables)}">'
+            "This board needs JavaScript. In a notebook, run or trust its cell.</noughts-board>\n"
+            f"<script>{SCRIPT.read_text(encoding='utf-8')}</script></div>"
+        )
+
+    def _ipython_display_(self) -> None:
+        """Show the board, with the picture for a format that cannot hold it."""
+        from IPython.display import display
+
+        display(bundle(self, for_quarto="QUARTO_FIG_FORMAT" in os.environ), raw=True)  # type: ignore[no-untyped-call]
+
+    def __repr__(self) -> str:
+        return f"<playable board for {self.game}: show it in a notebook or a Quarto document>"
+
+
+def bundle(board: Playable, *, for_quarto: bool, for_print: bool = True) -> dict[str, str]:
+    """Give a notebook's output, by media type."""
+    page = board._repr_html_()
+    image = base64.b64encode(png_of(to_plotnine(picture(board)))[0]).decode() if for_print else ""
+    if not for_quarto:
+        return {"text/html": page, "image/png": image, "text/plain": repr(board)}
+    # Quarto answers any HTML output by loading require.js from the network, so this is Markdown.
+    text = f"```{{=html}}\n{page}\n```\n"
+    if for_print:
+        link = f'![](data:image/png;base64,{image}){{width={WIDTH}in fig-alt="{_PICTURED}"}}'
+        text += f'\n::: {{.content-hidden when-format="html:js"}}\n{link}\n:::\n'
+    return {"text/markdown": text}
+
+
+def picture(board: Playable) -> Figure:
+    """Draw how the agents open a game, from the board's own tables."""
+    tables, game = unpacked(board.tables), board.game
+    legal, panels = game.legal_moves(game.board()), {}
+    for agent in tables["agents"][:MOST_PICTURED]:
+        shares = np.full(game.cells, np.nan)
+        shares[legal] = agent["policy"][0]
+        panels[agent["name"] + (f" (in {agent['asks']} tries)" if agent["asks"] else "")] = shares
+    return heat_map(panels, game, title=_PICTURED)
+
+
+def playable_of(agents: list[Agent], game: Game, seed: int, most: int = MOST_POSITIONS) -> Playable:
+    """Tabulate the agents over the positions that they can reach, if there are at most `most`."""
+    require_solvable(game, "A playable board", "Use play() in a terminal instead.")
+    graph = graph_of(game)
+    reached, tables = np.zeros(graph.size, np.bool_), []
+    for agent in agents:
+        tables.append([_table(agent, game, seat, seed) for seat in SEATS])
+        reached |= tables[-1][0].reached | tables[-1][1].reached
+        if (count := int(reached.sum())) > most:
+            raise NoughtsError(
+                f"With {agent.name}, a playable board on {game} needs {count:,} positions, and a "
+                f"page holds {most:,}. Use a smaller board, or agents with fewer random moves."
+            )
+    nodes = np.flatnonzero(reached)
+    players = [_player(agent, own, nodes) for agent, own in zip(agents, tables, strict=True)]
+    text = json.dumps(_positions(game, nodes) | {"agents": players}, separators=(",", ":"))
+    return Playable(game, base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode())
+
+
+def unpacked(tables: str) -> dict[str, Any]:
+    """Read the tables as the page does."""
+    return dict(json.loads(gzip.decompress(base64.b64decode(tables))))
+
+
+def _positions(game: Game, nodes: Array) -> dict[str, object]:
+    """Lay out the positions, numbered from the empty board. Text has a letter for each cell."""
+    graph = graph_of(game)
+    boards = graph.boards(nodes)
+    legal = game.legal_moves(boards)
+    parents, cells = np.nonzero(legal)
     after = boards[parents]
-    after[np.arange(len(after)), cells] = movers(boards)[parents]
-    children[parents, cells] = graph.nodes(after)
-    players = [_player(*pair, game, seed) for pair in zip(agents, audits, strict=True)]
-    tables = {
+    after[np.arange(len(after)), cells] = game.mover(boards)[parents]
+    numbers = np.full(graph.size, -1)
+    numbers[nodes] = np.arange(len(nodes))
+    children = np.full(boards.shape, -1)
+    children[parents, cells] = numbers[graph.nodes(after)]
+    winners = game.winner(boards)
+    marks = boards + 2 * (line_cells(boards, game) & (winners != PLAYING)[:, None])
+    return {
         "names": game.names,
-        "boards": [text.replace("/", "") for text in board_texts(boards, game.cols)],
-        "movers": "".join(SEATS[mover] for mover in movers(boards).tolist()),
-        "winners": graph.links.winners.tolist(),
-        "next": children.tolist(),
-        "values": ["".join(row) for row in np.array(list(".LDW"))[values + 2]],
-        "agents": [player for player in players if player is not None],
+        "cols": game.cols,
+        "marks": _letters(".xoXO", marks),  # capitals are on a complete line
+        "values": _letters(".LDW", np.where(legal, graph.move_values(boards) + 2, 0)),
+        "movers": _letters(".XO", game.mover(boards)),
+        "winners": _letters(".DXO", winners + 1),
+        # Cell by cell, each number less the one before it, which packs several times smaller.
+        "next": np.diff(children.T[legal.T], prepend=0).tolist(),
     }
-    text = json.dumps(tables, separators=(",", ":"))
-    return text.translate({ord(mark): f"\\u{ord(mark):04x}" for mark in "<>&`%"})
 
 
-def _player(agent: Agent, check: Audit, game: Game, seed: int) -> dict[str, object] | None:
-    try:
-        tables = [_table(agent, game, seat, seed) for seat in SEATS]
-    except BadAnswerError:  # it keeps state, and cannot be asked out of turn
-        return None
-    policy: dict[int, list[float]] = {}
+def _letters(alphabet: str, indices: Array) -> str:
+    return str(np.frombuffer(alphabet.encode(), np.uint8)[indices].tobytes().decode())
+
+
+def _player(agent: Agent, tables: list[Table], nodes: Array) -> dict[str, object]:
+    """`policy` has, for each position, the chances of its legal moves, or 0 if it is never met."""
+    game = tables[0].game
+    policy: list[object] = [0] * len(nodes)
     for table in tables:
-        nodes = table.own_nodes()
-        rows = [[float(f"{share:.4g}") or 0 for share in row] for row in table.rows(nodes).tolist()]
-        policy |= dict(zip(nodes.tolist(), rows, strict=True))
-    lines = check.summary.dropna(subset="losing_line")
+        own = table.own_nodes()
+        legal = game.legal_moves(graph_of(game).boards(own))
+        different, which = np.unique(table.rows(own)[legal], return_inverse=True)
+        rounded = np.array([_short(share) for share in different.tolist()], object)[which].tolist()
+        ends = np.cumsum(legal.sum(axis=1)).tolist()
+        for at, start, end in zip(np.searchsorted(nodes, own), [0, *ends], ends, strict=False):
+            policy[at] = rounded[start:end]
+    lines = {SEATS[table.seat]: losing_line(table) for table in tables}
     return {
         "name": agent.name,
         "asks": None if all(agent.exact_on(game, seat) for seat in SEATS) else ASKS,
         "policy": policy,
         "lines": {
             seat: [cell_index(game, name) for name in line.split()]
-            for seat, line in zip(lines["seat"], lines["losing_line"], strict=True)
+            for seat, line in lines.items()
+            if line
         },
     }
+
+
+def _short(share: float) -> float:
+    """Round a probability, but never to 0 or 1."""
+    if share == 0 or share > 1 - 1e-12:
+        return round(share)
+    return min(float(f"{share:.5g}"), 0.99999)
 
 
 def _table(agent: Agent, game: Game, seat: int, seed: int) -> Table:
     if agent.exact_on(game, seat):
         return tabulate(agent, game, seat)
+    if (size := graph_of(game).size) > MOST_SAMPLED_POSITIONS:
+        raise NoughtsError(
+            f"{agent.name} is not exact, so it is playable only in a game of up to "
+            f"{MOST_SAMPLED_POSITIONS:,} positions, and {game} has {size:,}."
+        )
     rng = generator(seed, "playable", agent.name, seat)
 
     def averaged(boards: Array) -> Array:
         return np.asarray(np.mean([agent.choose(boards, game, rng) for _ in range(ASKS)], axis=0))
 
-    return build_table(averaged, game, seat)
+    try:
+        return build_table(averaged, game, seat)
+    except BadAnswerError as error:
+        raise OutOfTurnError(
+            f"{agent.name} cannot be put on a page, as it must answer about positions in any "
+            f"order: {error}",
+            agent,
+        ) from error
+
+
+class OutOfTurnError(NoughtsError):
+    """An agent keeps state, and cannot be asked about positions in any order."""
+
+    def __init__(self, message: str, agent: Agent) -> None:
+        super().__init__(message)
+        self.agent = agent

@@ -4,13 +4,20 @@ A `Call` names a function that both libraries have, such as `geom_col` or `aes`,
 both accept. Mappings hold column names only, so no user's text is ever evaluated.
 """
 
+import io
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from noughts.reporting.fonts import HOUSE_FONT, families_for
+
 if TYPE_CHECKING:
     from plotnine import ggplot
+
+# In inches. With text of 10 points, a figure this wide can be read on a phone and fits a page.
+WIDTH = 5.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +34,7 @@ class Figure:
 
     data: pd.DataFrame
     parts: list[Call]
-    size: tuple[float, float] = (7.5, 4)
+    size: tuple[float, float] = (WIDTH, 3.6)
 
 
 def call(name: str, /, **arguments: Any) -> Call:
@@ -47,8 +54,32 @@ def to_plotnine(figure: Figure) -> "ggplot":
     plot = plotnine.ggplot(_literal(figure.data))
     for part in figure.parts:
         plot = plot + _evaluate(part)
-    sized: ggplot = plot + _evaluate(call("theme", figure_size=figure.size))
+    settings: dict[str, Any] = {"figure_size": figure.size}
+    if families := families_for(_words([figure.data, *figure.parts])):
+        settings["text"] = call("element_text", family=[HOUSE_FONT, *families])
+    sized: ggplot = plot + _evaluate(call("theme", **settings))
     return sized
+
+
+def png_of(plot: "ggplot") -> tuple[bytes, dict[str, int]]:
+    """Draw a figure at twice a screen's resolution. Gives the image, and the size to show it at."""
+    image = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script with no font
+        plot.save(image, format="png", dpi=192, verbose=False, limitsize=False)
+    width, height = plot.theme.getp("figure_size")
+    return image.getvalue(), {"width": round(96 * width), "height": round(96 * height)}
+
+
+def _words(value: object) -> str:
+    """Run together all the text that a figure could show."""
+    if isinstance(value, Call):
+        return _words(list(value.arguments.values()))
+    if isinstance(value, pd.DataFrame):
+        return _words([list(one.unique()) for _, one in value.items() if one.dtype.kind == "O"])
+    if isinstance(value, list):
+        return "".join(map(_words, value))
+    return value if isinstance(value, str) else ""
 
 
 def _evaluate(value: Any) -> Any:

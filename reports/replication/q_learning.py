@@ -6,18 +6,19 @@ from noughts.agents.rules import OneStep
 from noughts.game.lines import DRAW
 from noughts.learning.q_learning import QPlan, QTable, train
 from noughts.reporting.learning_figures import learning_curve
-from noughts.reporting.replication.claims import (
+
+from .claims import (
     EXACTLY,
     GAME,
     Claim,
     Effort,
     Section,
+    by_seed,
     curves_of,
     play_of,
     play_table,
     spread,
     tally,
-    verdict,
 )
 
 
@@ -31,7 +32,7 @@ def section(effort: Effort) -> Section:
             "It becomes unbeatable",
             "never loses",
             f"unbeatable on {tally(play['unbeatable'])}",
-            verdict(play["unbeatable"]),
+            by_seed(play["unbeatable"]),
             f"In both seats, against every reply, after {tables[0].settings['episodes']:,} "
             f"episodes. Ours changes seats and learns from its opponent's moves too.",
         ),
@@ -40,14 +41,14 @@ def section(effort: Effort) -> Section:
             "The reward for a draw matters to the second player",
             "important",
             f"without it, unbeatable as O on {tally(unrewarded['worst_O'] == 0)}",
-            verdict([(unrewarded["worst_O"] > 0).mean() > (play["worst_O"] > 0).mean()]),
+            by_seed((unrewarded["worst_O"] > 0) & (play["worst_O"] == 0)),
             f"With it, on {tally(play['worst_O'] == 0)}. A draw worth 0 already beats a loss.",
         ),
         Claim(
             "Two good players draw",
             "usually",
             f"draws {spread(draws)}",
-            verdict(draws > 0.5),
+            by_seed(draws > 0.5),
             "Each trained table against itself.",
         ),
     ]
@@ -67,7 +68,7 @@ def _openings(tables: list[QTable]) -> Claim:
         "All nine openings have the same value",
         "equal",
         f"{spread(values.ravel(), '.4f')}; equal on {tally(equal)}",
-        verdict(equal),
+        by_seed(equal),
         "Each opening leads to a draw with best play, which is worth 10 × 0.9⁸. Against an "
         "opponent that errs the openings do differ, as the first article finds.",
     )

@@ -11,19 +11,21 @@ from noughts.analysis.statistics import points_for
 from noughts.game.lines import PLAYING, SEATS, O, X, movers
 from noughts.learning import classifiers
 from noughts.learning.turns import turns_of
-from noughts.reporting.replication.claims import (
+from noughts.simulation.simulate import pair, simulate
+
+from .claims import (
     EXACTLY,
     GAME,
     Claim,
     Effort,
     Section,
+    by_seed,
     play_of,
     spread,
     tally,
     verdict,
 )
-from noughts.reporting.replication.counting import count_games
-from noughts.simulation.simulate import pair, simulate
+from .counting import count_games
 
 PUBLISHED_FIVE = ["decision_tree", "random_forest", "svc", "ada_boost", "gradient_boosting"]
 TREES = [name for name in PUBLISHED_FIVE if name != "svc"]
@@ -78,14 +80,14 @@ def _counts(turns: pd.DataFrame) -> list[Claim]:
             "The number of different games",
             "26,830",
             f"{games:,}",
-            verdict([games == 26_830]),
+            verdict(games == 26_830),
             "Moves that lead to symmetric positions count once.",
         ),
         Claim(
             "The winner's turns in 5,000 random games",
             "9,279 for each seat",
             f"X {spread(turns[X], ',.0f')}, O {spread(turns[O], ',.0f')}",
-            verdict(abs(turns.mean() / 9279 - 1) < 0.05),
+            verdict(*(abs(turns.mean() / 9279 - 1) < 0.05)),
             "The first player wins about twice as often, and has more turns when it does. "
             "The article does not say how its two sets came to be equal.",
         ),
@@ -103,7 +105,7 @@ def _ranking(table: pd.DataFrame) -> list[Claim]:
             "The decision tree is the strongest",
             "first of eight",
             f"place {spread(ranks, '.1f')} by score",
-            verdict([*(ranks == 1), *most_won]),
+            by_seed(ranks == 1),
             f"First by score on {tally(ranks == 1)}, and first or level by pairings won on "
             f"{tally(most_won)}. It scores {score['decision_tree']:.1%} on average; "
             f"the best of the rest, {score.drop('decision_tree').index[0]}, scores "
@@ -113,15 +115,22 @@ def _ranking(table: pd.DataFrame) -> list[Claim]:
             "The five strongest, in order",
             ", ".join(PUBLISHED_FIVE),
             ", ".join(five),
-            verdict([five == PUBLISHED_FIVE, len(set(five) & set(PUBLISHED_FIVE)) >= 4]),
+            verdict(five == PUBLISHED_FIVE),
             f"{len(set(five) & set(PUBLISHED_FIVE))} of the five are the same, and "
             f"{sum(a == b for a, b in zip(five, PUBLISHED_FIVE, strict=True))} in the same place.",
         ),
         Claim(
-            "Trees do best, as they come to hold the game tree",
-            "a conjecture",
+            "Tree models do better than the others",
+            "better",
             f"the four tree models score {trees:.1%}, the others {others:.1%}",
-            verdict([trees > others, table.loc[TREES, "unbeatable"].any()]),
+            verdict(trees > others),
+            "Each is the mean score of four models, over all the seeds.",
+        ),
+        Claim(
+            "Trees come to hold the game tree",
+            "a conjecture",
+            f"{table.loc[TREES, 'unbeatable'].sum()} of {len(table.loc[TREES])} are unbeatable",
+            verdict(table.loc[TREES, "unbeatable"].any()),
             f"A model that held the game tree would never lose. The safest, {losses.idxmin()}, "
             f"loses {losses.min():.1%} of its games to random play.",
         ),

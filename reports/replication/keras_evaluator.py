@@ -18,14 +18,14 @@ from noughts.learning.metrics import random_play_truth
 from noughts.learning.recipes import recipe_with
 from noughts.reporting.learning_figures import learning_curve
 from noughts.reporting.look import percent
-from noughts.reporting.replication.claims import (
-    FAILS,
+from noughts.simulation.simulate import pair, simulate
+
+from .claims import (
     GAME,
-    HOLDS,
-    PARTLY,
     Claim,
     Effort,
     Section,
+    by_seed,
     curves_of,
     play_of,
     play_table,
@@ -33,9 +33,8 @@ from noughts.reporting.replication.claims import (
     tally,
     verdict,
 )
-from noughts.reporting.replication.column_fault import crossed_cells, misreading
-from noughts.reporting.replication.counting import count_games
-from noughts.simulation.simulate import pair, simulate
+from .column_fault import crossed_cells, misreading
+from .counting import count_games
 
 PUBLISHED_GAMES = 200
 OPENINGS = np.eye(GAME.cells, dtype=np.int8)
@@ -82,14 +81,14 @@ def _counts(runs: pd.DataFrame) -> list[Claim]:
             "The number of possible games",
             "360,000",
             f"{games:,}",
-            verdict([round(games, -4) == 360_000]),
+            verdict(round(games, -4) == 360_000),
             "The published figure is 9!, rounded, which plays on after a game is won.",
         ),
         Claim(
             "Different boards in 5,001 random games",
             "37,961",
             f"{spread(runs['boards'], ',.0f')} boards in {spread(runs['rows'], ',.0f')} rows",
-            verdict(abs(runs[count].mean() / 37_961 - 1) < 0.01 for count in ("rows", "boards")),
+            verdict(abs(runs["boards"].mean() / 37_961 - 1) < 0.01),
             f"It is a count of rows. Only {graph_of(GAME).size - 1:,} boards can follow a move, "
             f"so most test rows repeat a training row.",
         ),
@@ -103,7 +102,7 @@ def _accuracy(runs: pd.DataFrame) -> Claim:
         "The network names the winner",
         "about 64%",
         spread(runs["accuracy"]),
-        HOLDS if reached.mean() > 0.5 else PARTLY if reached.any() else FAILS,
+        by_seed(reached),
         f"Within a point of it, or better, on {tally(reached)}. Always answering X scores "
         f"{percent(float(weights @ truth[:, X]))}, and nothing can pass "
         f"{percent(weights @ truth.max(axis=1))}.",
@@ -117,7 +116,7 @@ def _centre(runs: pd.DataFrame) -> Claim:
         "The network rates the centre as the best opening",
         "centre",
         f"centre on {tally(found)}",
-        verdict(found),
+        by_seed(found),
         f"In random play X wins {percent(truth[CENTRE])} from the centre, {percent(truth[0])} "
         f"from a corner and {percent(truth[1])} from an edge.",
     )
@@ -129,7 +128,7 @@ def _baseline() -> Claim:
         "A random X beats a random O",
         "65%",
         percent(wins),
-        HOLDS if abs(wins - 0.65) < 0.005 else PARTLY if low <= wins <= high else FAILS,
+        verdict(abs(wins - 0.65) < 0.005),
         f"Its 200 games support anything from {percent(low)} to {percent(high)}, so the published "
         f"figure is a sample's error, not the rate.",
     )
@@ -137,18 +136,13 @@ def _baseline() -> Claim:
 
 def _rates(style: str, win: float, loss: float, runs: pd.DataFrame) -> Claim:
     wins, losses = runs[f"{style}_win"], runs[f"{style}_loss"]
-    pairs = (wins, win), (losses, loss)
-    within = all(ours.min() <= theirs <= ours.max() for ours, theirs in pairs)
-    near = all(
-        ours.min() <= _interval(theirs)[1] and _interval(theirs)[0] <= ours.max()
-        for ours, theirs in pairs
-    )
+    fits = wins.between(*_interval(win)) & losses.between(*_interval(loss))
     return Claim(
         f"The {style} player as X, against random",
         f"wins {win:.0%}, loses {loss:.0%}",
         f"wins {spread(wins)}, loses {spread(losses)}",
-        HOLDS if within else PARTLY if near else FAILS,
-        f"To hold, both rates must lie within our range over the seeds. With the "
+        by_seed(fits),
+        f"Both rates lie within the 95% intervals of its 200 games on {tally(fits)}. With the "
         f"column fault it wins {spread(runs[f'faulty_{style}_win'])} and loses "
         f"{spread(runs[f'faulty_{style}_loss'])}.",
     )
@@ -194,7 +188,7 @@ def _self_play(effort: Effort) -> Section:
         ),
     }
     return {
-        "self_play": play_table(plays, ".2%"),
+        "self_play": play_table(plays, 2),
         "self_play_unbeatable": tally(plays["Self-play"]["unbeatable"]),
         "curve": learning_curve(curves_of(agents)),
     }

@@ -8,11 +8,13 @@ from noughts.learning import datasets, score_models
 from noughts.learning.score_models import SCORE_MODELS, ScoreModel
 from noughts.reporting.learning_figures import leaves_curve, pca_plot, tree_drawing
 from noughts.reporting.look import percent
-from noughts.reporting.replication.claims import (
+
+from .claims import (
     GAME,
     Claim,
     Effort,
     Section,
+    by_seed,
     play_of,
     play_table,
     spread,
@@ -76,7 +78,7 @@ def _rows() -> Claim:
         "Rows in the data set",
         "10,954",
         f"{rows:,}",
-        verdict([rows == 10_954]),
+        verdict(rows == 10_954),
         "Every position after a move, and each again with the marks swapped.",
     )
 
@@ -89,14 +91,14 @@ def _linear(agent: ScoreModel) -> list[Claim]:
             "Linear regression: R²",
             "0.2359100795",
             f"{r2:.10f}",
-            verdict([abs(r2 - 0.2359100795) < 5e-5]),
+            verdict(abs(r2 - 0.2359100795) < 5e-5),
             "Compared to four decimals.",
         ),
         Claim(
             "Linear regression: the weights",
             ", ".join(f"{weight:.4f}" for weight in PUBLISHED_WEIGHTS),
             ", ".join(f"{weight:.4f}" for weight in weights),
-            verdict(np.abs(np.subtract(weights, PUBLISHED_WEIGHTS)) < 5e-5),
+            verdict(*(np.abs(np.subtract(weights, PUBLISHED_WEIGHTS)) < 5e-5)),
             "Own corner, edge and centre, then the other side's, then the intercept.",
         ),
     ]
@@ -109,7 +111,7 @@ def _logistic(whole: Models) -> list[Claim]:
             "Logistic regression: accuracy",
             "0.6016067",
             f"{logistic['accuracy']:.7f}",
-            verdict([abs(logistic["accuracy"] - 0.6016067) < 5e-5]),
+            verdict(abs(logistic["accuracy"] - 0.6016067) < 5e-5),
             f"Compared to four decimals. Always giving the commonest score is right "
             f"{percent(logistic['baseline_accuracy'])} of the time.",
         ),
@@ -118,7 +120,7 @@ def _logistic(whole: Models) -> list[Claim]:
             "23.5% to 60.1%",
             f"{percent(linear['accuracy'])} to {percent(logistic['accuracy'])}",
             verdict(
-                [logistic["accuracy"] > linear["accuracy"], abs(linear["accuracy"] - 0.235) < 0.01]
+                logistic["accuracy"] > linear["accuracy"], abs(linear["accuracy"] - 0.235) < 0.01
             ),
             "Its 23.5% is an R², not an accuracy. We round each prediction to the nearest score.",
         ),
@@ -135,7 +137,7 @@ def _leaves(whole: Models) -> Claim:
         "Both trees fit every row",
         "1.0 at about 1,600 leaves",
         f"{spread(perfect, '.4f')} at {spread(leaves, ',.0f')} leaves",
-        verdict((perfect == 1) & (abs(leaves - 1600) <= 250)),
+        by_seed(np.reshape((perfect == 1) & (abs(leaves - 1600) <= 250), (2, -1)).all(axis=0)),
         "The article tries a size every 250 leaves, so that is the margin allowed.",
     )
 
@@ -147,7 +149,7 @@ def _small_tree(agent: ScoreModel) -> Claim:
         "A tree of 15 leaves asks about the centre",
         "it asks about X4",
         f"its first question is {asked[0]}",
-        verdict(["X4" in asked]),
+        verdict("X4" in asked),
         f"X4 is the last mover's mark on b2. The tree's R² is {metrics_of(agent)[0]['r2']:.2f}.",
     )
 
@@ -163,7 +165,7 @@ def _networks(whole: Models, fair: Models) -> list[Claim]:
             "MLP regressor: R²",
             "0.7735",
             spread(r2, ".4f"),
-            verdict(abs(r2 - 0.7735) < 0.05),
+            by_seed(abs(r2 - 0.7735) < 0.05),
             "To hold, it must be within 0.05. The fit depends on the first weights, and on how "
             "long L-BFGS runs before it stops.",
         ),
@@ -171,14 +173,14 @@ def _networks(whole: Models, fair: Models) -> list[Claim]:
             "MLP classifier: accuracy",
             "1.0",
             spread(accuracy, ".4f"),
-            verdict(accuracy >= 0.9995),
+            by_seed(accuracy >= 0.9995),
             "Compared to three decimals, on the rows that it was trained on.",
         ),
         Claim(
             "The MLP classifier has learned to play",
             "it has",
             f"unbeatable on {tally(safe)}",
-            verdict([*safe, *fairly]),
+            by_seed(safe),
             f"That is with every answer given to it. With a fifth of the symmetry classes held "
             f"back, it is unbeatable on {tally(fairly)}.",
         ),
@@ -188,7 +190,6 @@ def _networks(whole: Models, fair: Models) -> list[Claim]:
 def _fair_row(name: str, models: list[ScoreModel]) -> dict[str, object]:
     return {
         "Model": name,
-        "Seeds": len(models),
         "R², training": spread(_metric(models, "r2", 0), ".2f"),
         "R², held out": spread(_metric(models, "r2"), ".2f"),
         "Accuracy, training": spread(_metric(models, "accuracy", 0)),

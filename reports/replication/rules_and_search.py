@@ -15,12 +15,14 @@ from noughts.game.lines import DRAW, SEATS, X
 from noughts.learning import imitation, predict_win
 from noughts.learning.datasets import finished_boards
 from noughts.reporting.look import percent
-from noughts.reporting.replication.claims import (
+
+from .claims import (
     EXACTLY,
     GAME,
     Claim,
     Effort,
     Section,
+    by_seed,
     play_of,
     play_table,
     spread,
@@ -63,7 +65,7 @@ def section(effort: Effort) -> Section:
         _simple_rules(plays),
         _combined_and_mcts(effort),
         _combined_and_minimax(),
-        _minimax(plays),
+        *_minimax(plays),
         _mcts(effort),
         *_endgames(plays, [metrics_of(agent)[-1]["accuracy"] for agent in tested]),
         *_pupils(plays, pupils[0]),
@@ -104,7 +106,7 @@ def _simple_rules(plays: Plays) -> Claim:
         "Taking corners, or the centre, improves on random play",
         "a little better",
         f"corner wins {percent(corner)}, centre {percent(centre)}",
-        verdict([corner > random, centre > random]),
+        verdict(corner > random, centre > random),
         f"Random play wins {percent(random)}. Each is the mean of both seats, against random.",
     )
 
@@ -115,7 +117,7 @@ def _combined_and_mcts(effort: Effort) -> Claim:
         "The combined rules beat MCTS",
         "consistently",
         f"wins {_sampled(wins)}",
-        verdict(rate.low > 0.5 for rate in wins),
+        verdict(*(rate.low > 0.5 for rate in wins)),
         f"To hold, it must win most of {effort.n_games:,} games a seat. Our MCTS has 1,000 "
         f"iterations, and values each move for the player who makes it.",
     )
@@ -127,24 +129,33 @@ def _combined_and_minimax() -> Claim:
         "As X, the combined rules draw with minimax",
         "draws",
         f"draws {percent(draws)}",
-        verdict([draws == 1, mended == 1]),
+        verdict(draws == 1),
         f"In the article's order they make a fork when they should block. With the fork tried "
         f"after a win and a block, they draw {percent(mended)}.",
     )
 
 
-def _minimax(plays: Plays) -> Claim:
+def _minimax(plays: Plays) -> list[Claim]:
     wins = {name: _wins(play).mean() for name, play in plays.items()}
     rival = max((name for name in wins if not name.startswith("minimax")), key=wins.__getitem__)
     safe = plays["minimax"]["unbeatable"].all()
-    return Claim(
-        "Minimax never loses, and has the best win rate",
-        "best",
-        f"{'never loses' if safe else 'can lose'}; wins {percent(wins['minimax'])} against random",
-        verdict([safe, wins["minimax"] >= wins[rival]]),
-        f"The best of the others, {rival}, wins {percent(wins[rival])}. Minimax sees all drawn "
-        f"moves as equal, so it sets no traps.",
-    )
+    return [
+        Claim(
+            "Minimax never loses",
+            "never",
+            "never loses" if safe else "can lose",
+            verdict(safe),
+            "In both seats, against every reply.",
+        ),
+        Claim(
+            "Minimax has the best win rate",
+            "best",
+            f"wins {percent(wins['minimax'])} against random",
+            verdict(wins["minimax"] >= wins[rival]),
+            f"The best of the others, {rival}, wins {percent(wins[rival])}. Minimax sees all drawn "
+            f"moves as equal, so it sets no traps.",
+        ),
+    ]
 
 
 def _mcts(effort: Effort) -> Claim:
@@ -153,8 +164,8 @@ def _mcts(effort: Effort) -> Claim:
         "MCTS blunders against strong players",
         "often",
         f"loses to minimax {_sampled(losses)}",
-        verdict(rate.low > 0.01 for rate in losses),
-        "With 1,000 iterations, the article's lowest. A seat counts if it clearly loses over 1%.",
+        verdict(np.mean([rate.low for rate in losses]) > 0.01),
+        "With 1,000 iterations, the article's lowest. To hold, it must clearly lose over 1%.",
     )
 
 
@@ -165,7 +176,7 @@ def _endgames(plays: Plays, accuracies: list[float]) -> list[Claim]:
             "The predict-win network judges finished boards well",
             "very well",
             f"accuracy {spread(accuracies)}",
-            verdict(np.array(accuracies) > 0.9),
+            by_seed(np.array(accuracies) > 0.9),
             f"Over 90% on {tally(np.array(accuracies) > 0.9)}, on symmetry classes that it never "
             f"saw. Always answering that X won scores "
             f"{percent(np.mean(GAME.winner(finished_boards(GAME)) == X))}.",
@@ -174,7 +185,7 @@ def _endgames(plays: Plays, accuracies: list[float]) -> list[Claim]:
             "The predict-win network is of no use for playing",
             "useless",
             f"wins {spread(alone)} alone, and {spread(after)} after an opener",
-            verdict([after.mean() <= rules.item(), alone.mean() <= _wins(plays["random"]).item()]),
+            by_seed((after <= rules.item()) & (alone <= _wins(plays["random"]).item())),
             f"Its opener wins {spread(rules)} when left to finish the game. Random play wins "
             f"{spread(_wins(plays['random']))}. To hold, the network must add to neither.",
         ),
@@ -191,14 +202,14 @@ def _pupils(plays: Plays, pupil: Agent) -> list[Claim]:
             "The predict-position network has a high win rate",
             "high, not perfect",
             f"wins {spread(wins)}",
-            verdict(wins > _wins(plays["one_step"]).item()),
+            by_seed(wins > _wins(plays["one_step"]).item()),
             f"To hold, it must pass one_step, which wins {spread(_wins(plays['one_step']))}.",
         ),
         Claim(
             "The predict-position network cannot be exploited",
             "robust",
             f"unbeatable on {tally(play['unbeatable'])}",
-            verdict(play["unbeatable"]),
+            by_seed(play["unbeatable"]),
             f"The best reply wins {spread(play['worst_X'])} when the network is X, and "
             f"{spread(play['worst_O'])} when it is O.",
         ),
@@ -206,7 +217,7 @@ def _pupils(plays: Plays, pupil: Agent) -> list[Claim]:
             "The network moves faster than a search",
             "much faster",
             ", ".join(f"{name} {1000 * time:.2f} ms" for name, time in seconds.items()),
-            verdict(seconds["network"] < seconds[["minimax", "MCTS"]]),
+            verdict(*(seconds["network"] < seconds[["minimax", "MCTS"]])),
             "One move at a time, timed as this page was made. It depends on the implementation: "
             "our searches are compiled, and a call into Keras has a fixed cost.",
         ),

@@ -23,7 +23,7 @@ from noughts.reporting.look import percent
 GAME = Game()
 HOLDS, PARTLY, FAILS = "Holds", "Partly", "Does not hold"
 
-Section = dict[str, Any]  # "claims", and whatever else its part of the template shows
+Section = dict[str, Any]  # "claims", and whatever else its part of the document shows
 
 
 class Claim(NamedTuple):
@@ -61,8 +61,13 @@ class Effort:
 EXACTLY = Trial(GAME, None, 1)
 
 
-def verdict(checks: Iterable[object]) -> str:
-    """Say whether all of some checks pass, only some, or none."""
+def verdict(*parts: object) -> str:
+    """Judge a claim as it was made: it holds only if every part of it does."""
+    return HOLDS if all(parts) else FAILS
+
+
+def by_seed(checks: Iterable[object]) -> str:
+    """Judge a claim on each training. It holds partly if it does on some seeds and not others."""
     passed = [bool(check) for check in checks]
     return HOLDS if all(passed) else PARTLY if any(passed) else FAILS
 
@@ -73,15 +78,17 @@ def tally(checks: Iterable[object]) -> str:
     return f"{sum(passed)} of {len(passed)} seed{'s' * (len(passed) > 1)}"
 
 
-def spread(values: Iterable[float], form: str | None = None) -> str:
-    """Write a mean and, if the values differ, their range: as percentages, or in `form`."""
+def spread(values: Iterable[float], form: str | int = 1) -> str:
+    """Write a mean and, if the values differ, their range.
+
+    `form` is a format, or the number of decimals of a percentage.
+    """
     numbers = np.array(list(values), dtype=float)
-    write = percent if form is None else lambda number: format(number, form)
-    mean, low, high = (write(number) for number in (numbers.mean(), numbers.min(), numbers.max()))
-    if low == high:
-        return mean
-    # Word joiners keep a range of percentages on one line of a table.
-    return f"{mean} ({low} to {high})" if form else f"{mean} ({low[:-1]}\u2060–\u2060{high})"
+    mean, low, high = (
+        percent(number, form) if isinstance(form, int) else format(number, form)
+        for number in (numbers.mean(), numbers.min(), numbers.max())
+    )
+    return mean if low == high else f"{mean} ({low.rstrip('%')} to {high.rstrip('%')})"
 
 
 def play_of(agents: Iterable[Agent]) -> pd.DataFrame:
@@ -97,18 +104,18 @@ def play_of(agents: Iterable[Agent]) -> pd.DataFrame:
     return pd.DataFrame(rows).assign(unbeatable=lambda play: play["worst_X"] + play["worst_O"] == 0)
 
 
-def play_table(plays: Mapping[str, pd.DataFrame], form: str | None = None) -> pd.DataFrame:
+def play_table(plays: Mapping[str, pd.DataFrame], decimals: int = 1) -> pd.DataFrame:
     """Lay out how some agents play against random, a row for each."""
     titles = {
         "win_X": "Wins as X",
-        "loss_X": "Losses as X",
+        "loss_X": "Loses as X",
         "win_O": "Wins as O",
-        "loss_O": "Losses as O",
+        "loss_O": "Loses as O",
     }
     return pd.DataFrame(
         {"Agent": name}
-        | {title: spread(play[column], form) for column, title in titles.items()}
-        | {"Unbeatable": _unbeatable(play["unbeatable"])}
+        | {title: spread(play[column], decimals) for column, title in titles.items()}
+        | {"Never loses": _unbeatable(play["unbeatable"])}
         for name, play in plays.items()
     )
 

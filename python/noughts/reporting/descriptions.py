@@ -1,0 +1,95 @@
+"""A line that says what an agent is."""
+
+import inspect
+from typing import Any
+
+from noughts.agents.base import Agent
+from noughts.agents.chooser import Chooser, Forecaster
+from noughts.agents.learned import Handover, LearnedChooser
+from noughts.agents.mcts import Mcts
+from noughts.agents.minimax import Minimax
+from noughts.agents.tables import TableAgent
+from noughts.agents.wrappers import Noisy
+from noughts.learning.classifiers import RowsAndColumns
+from noughts.learning.evaluator import Evaluator
+from noughts.learning.guided_search import GuidedSearch
+from noughts.learning.imitation import PolicyNetwork
+from noughts.learning.q_learning import QTable
+from noughts.learning.score_models import ScoreModel
+from noughts.reporting.look import percent
+
+STYLE_AIMS = {
+    "aggressive": "the highest chance of winning",
+    "defensive": "the lowest chance of losing",
+    "balanced": "the largest gap between the chances of winning and losing",
+}
+_LINES: dict[type, str] = {
+    QTable: "Play the best move in a table that Q-learning filled.",
+    GuidedSearch: "Search with a network that learned from its own games as the guide.",
+    PolicyNetwork: "Play the cell that a network rates highest.",
+    RowsAndColumns: "Play the row and column that classifiers expect a winner to choose.",
+    ScoreModel: "Play for the board that a model of the solver's scores rates highest.",
+    TableAgent: "Play from a stored table of move probabilities.",
+}
+
+
+def describe(agent: Agent) -> str:
+    """Say how an agent plays."""
+    if isinstance(agent, Noisy):
+        slips = f" Play {percent(agent.mistake_rate)} of moves at random." * (
+            agent.mistake_rate > 0
+        )
+        return describe(agent.inner) + slips + " Open at random." * agent.random_opening
+    if isinstance(agent, Handover):
+        return f"Open as {agent.opener.name} does, and then follow a network's forecasts."
+    if isinstance(agent, Chooser):
+        ahead = f", {agent.depth} moves ahead" * (agent.depth > 1)
+        return f"Play for {STYLE_AIMS[agent.style]}{ahead}, as forecast by {_forecaster(agent)}."
+    if isinstance(agent, Mcts):
+        return f"{_summary(type(agent))} Use {agent.iterations:,} playouts a move."
+    if isinstance(agent, Minimax):
+        return _summary(type(agent)) + f" Look {agent.depth} moves ahead." * bool(agent.depth)
+    if type(agent).__module__.endswith(".rules"):
+        first = " Try the fork first." * getattr(agent, "fork_first", False)
+        return _summary(type(agent)) + first
+    own = getattr(getattr(agent, "caller", None), "function", None)
+    written = _summary(own) if inspect.isfunction(own) else ""
+    return _LINES.get(type(agent)) or written or "Play as the code that was given decides."
+
+
+def forecaster_of(agent: Agent) -> Forecaster | None:
+    """Give the model whose forecasts an agent follows, if it has one."""
+    if isinstance(agent, Noisy):
+        return forecaster_of(agent.inner)
+    return agent.evaluator if isinstance(agent, Chooser | Handover) else None
+
+
+def plays_by_network(agent: Agent) -> bool:
+    """Tell whether a Keras network chooses its moves."""
+    if isinstance(agent, Noisy):
+        return plays_by_network(agent.inner)
+    networked = isinstance(agent, GuidedSearch | PolicyNetwork)
+    return networked or isinstance(forecaster_of(agent), Evaluator)
+
+
+def learned_by_self_play(agent: Agent) -> bool:
+    """Tell whether its network forecasts its own games, and so not random ones."""
+    if isinstance(agent, Noisy):
+        return learned_by_self_play(agent.inner)
+    return isinstance(agent, LearnedChooser) and "generations" in agent.settings
+
+
+def _forecaster(agent: Chooser) -> str:
+    if not isinstance(agent.evaluator, Evaluator):
+        return "a model"
+    if learned_by_self_play(agent):
+        return "a network that learned by playing itself"
+    settings: dict[str, Any] = agent.evaluator.settings
+    if "recipe" not in settings:
+        return "a network"
+    recipe = f"recipe {settings['recipe']}, seed {settings['seed']}"
+    return f"a network that learned from {settings['n_games']:,} games ({recipe})"
+
+
+def _summary(thing: object) -> str:
+    return (inspect.getdoc(thing) or "").partition("\n")[0]

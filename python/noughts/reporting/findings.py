@@ -1,0 +1,177 @@
+"""A study's findings: its main results in sentences, the most important first."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from noughts.analysis.statistics import Estimate, Result, likely_range, points_for, weighted_sum
+from noughts.analysis.study import Study
+from noughts.analysis.tournament import TIE, Tournament
+from noughts.game.lines import X
+from noughts.game.rules import graph_of
+from noughts.reporting.look import percent
+from noughts.reporting.rate_figures import FEW_GAMES, sweep_names
+from noughts.reporting.wording import joined, names, quoted, rate, with_interval
+
+MOST_DETAILED = 4
+
+
+def findings_of(study: Study) -> list[str]:
+    """Write the findings."""
+    parts = (_beatable, _best, _noise, _accuracy, _seeds)
+    return [sentence for part in parts for sentence in part(study)]
+
+
+def leader_of(rates: pd.DataFrame, league: Tournament | None) -> str:
+    """Name the agent that scores highest against random. The tournament settles a tie."""
+    order = rates["agent"].unique() if league is None else league.standings["agent"]
+    return str(max(order, key=lambda name: round(_score(rates, name).value, 10)))
+
+
+def _score(rates: pd.DataFrame, name: str, less: str | None = None) -> Estimate:
+    """Estimate an agent's mean score against random, or its lead over another."""
+    terms = []
+    for row in rates[rates["agent"].isin([name, less])].to_dict("records"):
+        shares = np.array([row["draw"], row["win"], row["loss"]])
+        result = Result(shares, None if row["method"] == "exact" else int(row["n_games"]))
+        terms.append((result, points_for(X) / (2 if row["agent"] == name else -2)))
+    return weighted_sum(terms)
+
+
+def _written(score: Estimate) -> str:
+    if score.low == score.high:
+        return percent(score.value)
+    return with_interval(score.value, max(0, score.low), min(1, score.high))
+
+
+def _beatable(study: Study) -> Iterator[str]:
+    if not study.audits:
+        yield (
+            "This board is too large to solve, so every figure is sampled, and no agent can be "
+            "proved unbeatable."
+        )
+        return
+    audits = {check.summary["agent"].iloc[0]: check.summary for check in study.audits}
+    beatable = [name for name, seats in audits.items() if not seats["unbeatable"].all()]
+    proved = [name for name, seats in audits.items() if seats["unbeatable"].fillna(False).all()]
+    unknown = [name for name in audits if name not in beatable + proved]
+    networks = [name for name in study.agents.query("network")["agent"] if name in beatable]
+    others = [name for name in beatable if name not in networks]
+    if networks:
+        plural = "s" * (len(networks) > 1)
+        yield (
+            f"The network player{plural} {names(networks)} can be beaten."
+            + _losses(networks[:MOST_DETAILED], audits)
+        )
+    if others:
+        strongest = max(others, key=lambda name: _score(study.rates, name).value)
+        too = " too" * bool(networks)
+        yield f"{names(others)} can be beaten{too}." + _losses([strongest], audits)
+    if proved:
+        yield f"{names(proved)} cannot be beaten in either seat, whatever the opponent does."
+    if unknown:
+        yield f"No way to beat {names(unknown)} was found, but sampled games cannot rule one out."
+    if forced := _forced_loser(study):
+        yield f"In this game no agent is unbeatable: with best play on both sides, {forced} loses."
+
+
+def _forced_loser(study: Study) -> str:
+    graph = graph_of(study.game)
+    return {1: "O", 0: "", -1: "X"}[int(graph.values[0])]
+
+
+def _losses(agents: list[str], audits: dict[str, pd.DataFrame]) -> str:
+    clauses: list[str] = []
+    for name in agents:
+        seats = audits[name].query("worst_loss > 0").to_dict("records")
+        if shares := [f"{percent(row['worst_loss'])} as {row['seat']}" for row in seats]:
+            if not clauses:
+                shares[0] = shares[0].replace(" as", " of its games as")
+            clauses.append(f"{quoted(name)} lose {joined(shares)}")
+    habits = "their" if len(clauses) > 1 else "its"
+    return f" An opponent who knows {habits} habits makes {'; '.join(clauses)}." if clauses else ""
+
+
+def _best(study: Study) -> Iterator[str]:
+    rates, leader = study.rates, study.leader
+    as_x, as_o = rates[rates["agent"] == leader].to_dict("records")
+    record = (
+        f"wins {rate(as_x, 'win')} of its games as X and loses {rate(as_x, 'loss')}. "
+        f"As O it wins {rate(as_o, 'win')} and loses {rate(as_o, 'loss')}."
+    )
+    if study.tournament is None:
+        yield f"Against random play, {quoted(leader)} {record}"
+        return
+    others = [name for name in study.agents["agent"] if name != leader]
+    level = [name for name in others if _score(rates, leader, name).low <= TIE]
+    lead = f", though not clearly above {names(level)}" if level else ""
+    yield f"{quoted(leader)} scores highest against random play{lead}. It {record}"
+    yield _tournament(study, study.tournament)
+
+
+def _tournament(study: Study, league: Tournament) -> str:
+    rows = {row["agent"]: row for row in league.standings.to_dict("records")}
+    first = [name for name, row in rows.items() if row["rank"] == 1]
+    top, leader = rows[first[0]], rows[study.leader]
+    place = "comes first" if len(first) == 1 else "share first place"
+    if study.leader in first:
+        also = "also " * (len(first) == 1)
+        score = rate(top, "score")
+        return f"{names(first)} {also}{place} in the tournament, where the top score is {score}."
+    own, rival = (quoted(row["agent"]) for row in (leader, top))
+    against = [_written(_score(study.rates, row["agent"])) for row in (leader, top)]
+    text = (
+        f"Yet {names(first)} {place} in the tournament, as the best agent depends on the "
+        f"opponent. {own} scores {against[0]} against random play, where {rival} scores "
+        f"{against[1]}; against the agents here it scores {rate(leader, 'score')}, where {rival} "
+        f"scores {rate(top, 'score')}."
+    )
+    if pd.notna([leader["worst_score"], top["worst_score"]]).all():
+        worst = joined(percent(row["worst_score"]) for row in (leader, top))
+        text += f" Against the best reply to each, they score {worst}."
+    return text
+
+
+def _noise(study: Study) -> Iterator[str]:
+    if study.sample is None:
+        return
+    truth = study.rates[study.rates["agent"].isin(study.sample["agent"])]
+    low, high = likely_range(truth["win"].to_numpy(), FEW_GAMES)
+    if high[widest := int((high - low).argmax())] > low[widest]:
+        row = truth.iloc[widest]
+        yield (
+            f"Two hundred games can mislead. {quoted(row['agent'])} truly wins "
+            f"{percent(row['win'])} as {row['seat']}, but 95% of runs of {FEW_GAMES} games spread "
+            f"from {percent(low[widest])} to {percent(high[widest])}."
+        )
+
+
+def _accuracy(study: Study) -> Iterator[str]:
+    if study.metrics is None or "accuracy" not in study.metrics:
+        return
+    if rows := study.metrics.query("method == 'exact'").to_dict("records"):
+        first, *rest = rows
+        others = "".join(
+            f", and that of {quoted(row['network'])} from {percent(row['accuracy'])}"
+            for row in rest
+        )
+        yield (
+            f"The network of {quoted(first['network'])} names the winner of a random game from "
+            f"{percent(first['accuracy'])} of its positions{others}. No method can pass "
+            f"{percent(first['best_accuracy'])}, and always answering X gives "
+            f"{percent(first['baseline_accuracy'])}."
+        )
+
+
+def _seeds(study: Study) -> Iterator[str]:
+    if study.sweep is None or study.sweep["seed"].nunique() < 2:
+        return
+    as_x = study.sweep.assign(agent=sweep_names(study.sweep)).query("seat == 'X'")
+    runs = max((rows for _, rows in as_x.groupby("agent")), key=lambda rows: np.ptp(rows["win"]))
+    worst, *_, best = runs.sort_values("win").to_dict("records")
+    matters = "The training seed matters. " * bool(best["win_low"] > worst["win_high"] + 0.01)
+    yield (
+        f"{matters}Over {runs['seed'].nunique()} training seeds, {quoted(best['agent'])} wins from "
+        f"{rate(worst, 'win')} to {rate(best, 'win')} as X."
+    )

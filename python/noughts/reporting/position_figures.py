@@ -1,0 +1,131 @@
+"""Figures of a position: its marks, each move's true worth, and what an agent makes of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from noughts.agents.base import Agent
+from noughts.analysis.mistakes import VALUE_NAMES
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.base.seeds import generator
+from noughts.game.lines import EMPTY, PLAYING, SEATS, O, X
+from noughts.game.rules import Game, graph_of, lines_of, require_solvable, solvable
+from noughts.reporting import look
+from noughts.reporting.board_figures import BLANK, DEEP, MARKS, MOST_FRAMES, PALE, Sheet, cell_label
+from noughts.reporting.descriptions import forecaster_of
+from noughts.reporting.spec import Figure, call
+
+ASKS = 100  # how often an agent that is not exact is asked
+_WORTH = np.array(["#F8D3BA", "#F7F7F7", "#BFDFF3"])  # a loss, a draw and a win
+_LINE = "#F6DC9A"
+
+
+class _Panel(NamedTuple):
+    """One board. The arrays have an item for each cell."""
+
+    title: str
+    board: Array
+    fill: Array
+    label: Array
+    value: Array
+
+
+def positions(boards: Array, game: Game, *, values: bool = False) -> Figure:
+    """Draw some positions, optionally with each legal move's result under best play."""
+    if not 0 < len(boards) <= MOST_FRAMES:
+        raise NoughtsError(f"A figure holds 1 to {MOST_FRAMES} boards, not {len(boards):,}.")
+    if values:
+        require_solvable(game, "Drawing the true values", "Draw the position without them.")
+    panels = [(_truth if values else _plain)(board, game) for board in boards]
+    if len(panels) > 1:
+        panels = [one._replace(title=f"{n}. {one.title}") for n, one in enumerate(panels, 1)]
+    return _draw(panels, game, 0.42 if values else max(0.22, 1.3 / game.cols))
+
+
+def policy(agent: Agent, board: Array, game: Game, seed: int) -> Figure:
+    """Draw an agent's move probabilities, beside the true values and its network's forecasts."""
+    if game.winner(board) != PLAYING:
+        raise NoughtsError(f"The game is over on {game.text(board)}, so there is no move to draw.")
+    exact = agent.exact_on(game, game.mover(board))
+    shares = move_shares(agent, board, game, seed)
+    title = "How often it plays each cell" + ("" if exact else f",\nin {ASKS} tries")
+    panels = [_shaded(title, board, shares)]
+    if solvable(game):
+        panels.append(_truth(board, game))
+    if (network := forecaster_of(agent)) is not None:
+        cells = np.flatnonzero(game.legal_moves(board))
+        forecasts = np.full((game.cells, 3), np.nan)
+        forecasts[cells] = network.forecast(game.play(np.tile(board, (len(cells), 1)), cells))
+        panels += [
+            _shaded(f"Its forecast that {SEATS[side]} wins,\nafter each move", board, column)
+            for side, column in ((X, forecasts[:, X]), (O, forecasts[:, O]))
+        ]
+    return _draw(panels, game, 0.56, f"{agent.name}, with {_state(board, game)}")
+
+
+def move_shares(agent: Agent, board: Array, game: Game, seed: int) -> Array:
+    """Give an agent's probability of each move, with NaN where there is no legal one."""
+    asks = 1 if agent.exact_on(game, game.mover(board)) else ASKS
+    shares = agent.policy(np.tile(board, (asks, 1)), game, rng=generator(seed)).mean(axis=0)
+    return np.where(game.legal_moves(board), shares, np.nan)
+
+
+def line_cells(boards: Array, game: Game) -> Array:
+    """Mask the cells of the complete lines on each board, (n, cells)."""
+    mask = np.zeros(boards.shape, np.bool_)
+    for line in lines_of(game):
+        marks = boards[:, line]
+        mask[:, line] |= ((marks == marks[:, :1]) & (marks != EMPTY)).all(axis=1, keepdims=True)
+    return mask
+
+
+def _state(board: Array, game: Game) -> str:
+    winner = game.winner(board)
+    return f"{SEATS[game.mover(board)]} to move" if winner == PLAYING else look.WINNER_NAMES[winner]
+
+
+def _plain(board: Array, game: Game) -> _Panel:
+    fill = np.where(line_cells(board[None], game)[0], _LINE, BLANK)
+    blank, unknown = np.full(game.cells, ""), np.full(game.cells, np.nan)
+    return _Panel(_state(board, game), board, fill, blank, unknown)
+
+
+def _truth(board: Array, game: Game) -> _Panel:
+    plain, legal = _plain(board, game), game.legal_moves(board)
+    if not legal.any():
+        return plain
+    values = graph_of(game).move_values(board[None])[0].clip(-1)
+    return _Panel(
+        f"{SEATS[game.mover(board)]}'s true result,\nafter each move",
+        board,
+        np.where(legal, _WORTH[values + 1], plain.fill),
+        np.where(legal, VALUE_NAMES[values + 1], ""),
+        np.where(legal, values, np.nan),
+    )
+
+
+def _shaded(title: str, board: Array, shares: Array) -> _Panel:
+    pale, deep = (np.frombuffer(bytes.fromhex(end[1:]), np.uint8) * 1.0 for end in (PALE, DEEP))
+    mixed = pale + np.nan_to_num(shares).clip(0, 1)[:, None] * (deep - pale)
+    colours = [f"#{colour.tobytes().hex()}" for colour in mixed.round().astype(np.uint8)]
+    fill = np.where(np.isnan(shares), BLANK, colours)
+    labels = np.array([cell_label(share) for share in shares])
+    return _Panel(title, board, fill, labels, shares)
+
+
+def _draw(panels: list[_Panel], game: Game, cell: float, title: str = "") -> Figure:
+    sheet = Sheet([panel.title for panel in panels], game, cell)
+    _, boards, fills, labels, values = zip(*panels, strict=True)
+    cells = sheet.cells(
+        mark=MARKS[np.concatenate(boards)],
+        fill=np.concatenate(fills),
+        label=np.concatenate(labels),
+        value=np.concatenate(values),
+    )
+    parts = [sheet.tiles("fill"), call("scale_fill_identity"), sheet.marks()]
+    if sheet.cell >= 0.9 * cell:
+        parts.append(sheet.labels())
+    elif title:
+        title += ". Darker is more likely"
+    return sheet.figure(cells, parts, title)

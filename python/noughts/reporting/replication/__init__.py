@@ -1,1 +1,0 @@
-"""The replication report: each article's claims, beside what we measure."""

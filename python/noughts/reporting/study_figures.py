@@ -1,0 +1,35 @@
+"""The figures that a study has."""
+
+from collections.abc import Callable
+
+from noughts.analysis.study import Study
+from noughts.reporting import board_figures, game_figures, network_figures, rate_figures
+from noughts.reporting.spec import Figure
+
+
+def figures_of(study: Study) -> dict[str, Callable[[], Figure]]:
+    """Offer, by name, a figure for each part that the study has."""
+    kinds: dict[str, Callable[[], Figure]] = {
+        "win_rates": lambda: rate_figures.win_rates(study.rates),
+        "lengths": lambda: game_figures.length_shares(study.lengths),
+        "replay": lambda: board_figures.replayed(
+            board_figures.game_of_moves(study.game, study.example, study.leader, "random")
+        ),
+    }
+    if (sample := study.sample) is not None:
+        truth = study.rates[study.rates["agent"].isin(sample["agent"])]
+        kinds["noise"] = lambda: rate_figures.noise(truth, sample)
+    if (league := study.tournament) is not None:
+        kinds["standings"] = lambda: rate_figures.standings(league)
+        kinds["head_to_head"] = lambda: rate_figures.head_to_head(league)
+    if (slips := study.slips) is not None:
+        kinds["mistake_rate"] = lambda: rate_figures.mistake_rate(slips)
+    if (openings := study.openings) is not None:
+        kinds["openings"] = lambda: network_figures.openings(openings, study.game)
+    if (history := study.history) is not None:
+        kinds["training"] = lambda: network_figures.training(history)
+    if (forecasts := study.calibration) is not None:
+        kinds["calibration"] = lambda: network_figures.calibration(forecasts)
+    if (sweep := study.sweep) is not None:
+        kinds["seeds"] = lambda: rate_figures.seeds(sweep)
+    return kinds

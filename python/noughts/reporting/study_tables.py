@@ -1,0 +1,139 @@
+"""A study's tables as a reader sees them, each narrow enough for a phone."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from noughts.analysis.statistics import likely_range
+from noughts.analysis.study import Study
+from noughts.reporting.look import percent
+from noughts.reporting.markdown import Markdown, table
+from noughts.reporting.rate_figures import FEW_GAMES
+from noughts.reporting.wording import Row, method, rate
+
+
+def _laid_out(rows: list[dict[str, object]], text_columns: int) -> Markdown | None:
+    return table(pd.DataFrame(rows), text_columns=text_columns) if rows else None
+
+
+def _agents(study: Study) -> Markdown | None:
+    rows = study.agents.to_dict("records")
+    return _laid_out([{"Agent": r["agent"], "How it plays": r["description"]} for r in rows], 2)
+
+
+def _rates(study: Study) -> Markdown | None:
+    rows: list[dict[str, object]] = [
+        {"Agent": row["agent"], "Seat": row["seat"]}
+        | {outcome.capitalize(): rate(row, outcome) for outcome in ("win", "draw", "loss")}
+        | {"Method": method(row)}
+        for row in study.rates.to_dict("records")
+    ]
+    return _laid_out(rows, 2)
+
+
+def _noise(study: Study) -> Markdown | None:
+    if study.sample is None:
+        return None
+    truth = study.rates[study.rates["agent"].isin(study.sample["agent"])]["win"].to_numpy()
+    runs = zip(study.sample.to_dict("records"), truth, *likely_range(truth, FEW_GAMES), strict=True)
+    rows: list[dict[str, object]] = [
+        {
+            "Agent": run["agent"],
+            "Seat": run["seat"],
+            "True wins": percent(wins),
+            "One run of 200": rate(run, "win"),
+            "95% of runs give": f"{percent(low)} to {percent(high)}",
+        }
+        for run, wins, low, high in runs
+    ]
+    return _laid_out(rows, 2)
+
+
+def _standings(study: Study) -> Markdown | None:
+    if study.tournament is None:
+        return None
+    standings = study.tournament.standings
+    rows: list[dict[str, object]] = [
+        {"Rank": row["rank"], "Agent": row["agent"]}
+        | ({"Level with": row["level_with"]} if standings["level_with"].notna().any() else {})
+        | {"Score": rate(row, "score")}
+        | ({"Against its best reply": percent(row["worst_score"])} if study.audits else {})
+        for row in standings.astype({"level_with": "str"})
+        .fillna({"level_with": ""})
+        .to_dict("records")
+    ]
+    return _laid_out(rows, 2 + ("Level with" in rows[0]))
+
+
+def _audit_rows(study: Study) -> list[Row]:
+    return [row for check in study.audits for row in check.summary.to_dict("records")]
+
+
+def _audits(study: Study) -> Markdown | None:
+    verdicts = {True: "no", False: "yes", None: "no loss found"}
+    rows: list[dict[str, object]] = [
+        {
+            "Agent": row["agent"],
+            "Seat": row["seat"],
+            "Can be beaten": verdicts[row["unbeatable"]],
+            "Loses at worst": percent(row["worst_loss"]),
+            "Mistakes": f"{row['mistakes']:,}"
+            + ("" if row["method"] == "exact" else f" seen in {int(row['n_games']):,} games"),
+        }
+        for row in _audit_rows(study)
+    ]
+    return _laid_out(rows, 3)
+
+
+def _losing_lines(study: Study) -> Markdown | None:
+    rows: list[dict[str, object]] = [
+        {"Agent": row["agent"], "Seat": row["seat"], "Moves, X's first": row["losing_line"]}
+        for row in _audit_rows(study)
+        if pd.notna(row["losing_line"])
+    ]
+    return _laid_out(rows, 3)
+
+
+def _scored(study: Study, cells: Callable[[Row], dict[str, object]]) -> Markdown | None:
+    if study.metrics is None or "log_loss" not in study.metrics:
+        return None
+    rows = [
+        {
+            "Network of": row["network"],
+            "Scored on": "all positions, exact"
+            if row["method"] == "exact"
+            else f"{int(row['rows']):,} test rows",
+        }
+        | cells(row)
+        for row in study.metrics.dropna(subset="log_loss").to_dict("records")
+    ]
+    return _laid_out(rows, 2)
+
+
+def _accuracy(row: Row) -> dict[str, object]:
+    return {
+        "Accuracy": rate(row, "accuracy"),
+        "Best possible": percent(row["best_accuracy"]),
+        "Always X": percent(row["baseline_accuracy"]),
+    }
+
+
+def _log_loss(row: Row) -> dict[str, object]:
+    span = f" ({row['log_loss_low']:.3f} to {row['log_loss_high']:.3f})"
+    return {
+        "Log loss": f"{row['log_loss']:.3f}{span * (row['method'] != 'exact')}",
+        "Best possible": "–" if pd.isna(row["best_log_loss"]) else f"{row['best_log_loss']:.3f}",
+        "Baseline": f"{row['baseline_log_loss']:.3f}",
+    }
+
+
+TABLES: dict[str, Callable[[Study], Markdown | None]] = {
+    "agents": _agents,
+    "rates": _rates,
+    "noise": _noise,
+    "standings": _standings,
+    "audits": _audits,
+    "losing_lines": _losing_lines,
+    "accuracy": lambda study: _scored(study, _accuracy),
+    "log_loss": lambda study: _scored(study, _log_loss),
+}

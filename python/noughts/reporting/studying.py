@@ -1,0 +1,142 @@
+"""Making a study: everything that a report says about some agents, computed where they are."""
+
+import contextlib
+import dataclasses
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from noughts.agents.base import Agent
+from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
+from noughts.analysis.audit import Audit, audit
+from noughts.analysis.exact import RANDOM, reach_against_random
+from noughts.analysis.matches import DEFAULT_GAMES, Trial, by_mistake_rate, evaluate
+from noughts.analysis.study import Study
+from noughts.analysis.tournament import tournament
+from noughts.base.errors import NoughtsError
+from noughts.base.seeds import child_seed
+from noughts.base.workers import Workers
+from noughts.game.lines import X
+from noughts.game.rules import Game, graph_of, solvable
+from noughts.learning.evaluator import Evaluator
+from noughts.reporting import network_figures
+from noughts.reporting.descriptions import (
+    describe,
+    forecaster_of,
+    learned_by_self_play,
+    plays_by_network,
+)
+from noughts.reporting.findings import findings_of, leader_of
+from noughts.reporting.game_figures import length_counts
+from noughts.reporting.look import WINNER_NAMES
+from noughts.reporting.playable import MOST_SAMPLED_POSITIONS, OutOfTurnError, playable_of
+from noughts.reporting.rate_figures import FEW_GAMES
+from noughts.simulation.simulate import pair, simulate
+
+MISTAKES_KEPT = 200
+MOST_LENGTH_GAMES = 10_000
+
+
+def study(agents: list[Agent], trial: Trial, workers: Workers, sweep: pd.DataFrame | None) -> Study:
+    """Judge the agents in every way that applies to them."""
+    game = trial.game
+    rates = pd.concat(
+        [evaluate(one, RANDOM, _own(trial, one), workers) for one in agents], ignore_index=True
+    )
+    league = tournament(agents, trial, workers) if len(agents) > 1 else None
+    leader = {one.name: one for one in agents}[leader_of(rates, league)]
+    found = Study(
+        game=game,
+        seed=str(trial.seed),
+        agents=pd.DataFrame(
+            {"agent": one.name, "description": describe(one), "network": plays_by_network(one)}
+            for one in agents
+        ),
+        rates=rates,
+        leader=leader.name,
+        lengths=_lengths(leader, trial),
+        example=simulate(pair(leader, RANDOM, game), 1, trial.seed).to_frame()["moves"].iloc[0],
+        sample=_sample(agents, rates, trial),
+        tournament=league,
+        audits=[_shortened(audit(one, trial)) for one in agents] if solvable(game) else [],
+        slips=by_mistake_rate(leader, trial) if game.cells <= MOST_SMALL_CELLS else None,
+        sweep=sweep,
+        board=_board(agents, game, trial.seed),
+        **_network_tables(_networks(agents), game),
+    )
+    return dataclasses.replace(found, findings=findings_of(found))
+
+
+def _own(trial: Trial, agent: Agent) -> Trial:
+    return dataclasses.replace(trial, seed=child_seed(trial.seed, agent.name))
+
+
+def _sample(agents: list[Agent], rates: pd.DataFrame, trial: Trial) -> pd.DataFrame | None:
+    sampled = set(rates.loc[rates["method"] != "exact", "agent"])
+    runs = [
+        evaluate(one, RANDOM, dataclasses.replace(_own(trial, one), n_games=FEW_GAMES))
+        for one in agents
+        if one.name not in sampled
+    ]
+    return pd.concat(runs, ignore_index=True) if runs else None
+
+
+def _shortened(check: Audit) -> Audit:
+    return dataclasses.replace(check, mistakes=check.mistakes.head(MISTAKES_KEPT))
+
+
+def _lengths(agent: Agent, trial: Trial) -> pd.DataFrame:
+    """Give the share of the agent's games as X against random that end each way on each move."""
+    game = trial.game
+    if not trial.is_exact(agent, RANDOM):
+        count = min(trial.n_games or DEFAULT_GAMES, MOST_LENGTH_GAMES)
+        table = length_counts(simulate(pair(agent, RANDOM, game), count, trial.seed))
+        shares = table.pop("games") / count
+        return table.assign(share=shares, method="sampled", n_games=count)
+    graph, chances = graph_of(game), reach_against_random(tabulate(agent, game, X))
+    rows = [
+        (moves, result, chances[nodes][graph.links.winners[nodes] == winner].sum())
+        for moves, nodes in enumerate(map(graph.layer, range(game.cells + 1)))
+        for winner, result in enumerate(WINNER_NAMES)
+    ]
+    table = pd.DataFrame([row for row in rows if row[2] > 0], columns=["moves", "result", "share"])
+    return table.assign(method="exact", n_games=np.nan)
+
+
+def _board(agents: list[Agent], game: Game, seed: int) -> str | None:
+    """A report holds the board only where that is quick, and leaves out agents that keep state."""
+    if not agents or not solvable(game) or graph_of(game).size > MOST_SAMPLED_POSITIONS:
+        return None
+    try:
+        return playable_of(agents, game, seed).tables
+    except OutOfTurnError as error:
+        return _board([one for one in agents if one is not error.agent], game, seed)
+
+
+def _networks(agents: list[Agent]) -> dict[str, Evaluator]:
+    """Name each different network that forecasts random play after the agents that use it."""
+    users: dict[object, tuple[Evaluator, list[str]]] = {}
+    for agent in agents:
+        evaluator = forecaster_of(agent)
+        if isinstance(evaluator, Evaluator) and not learned_by_self_play(agent):
+            users.setdefault(evaluator.stamp(), (evaluator, []))[1].append(agent.name)
+    return {" and ".join(names): evaluator for evaluator, names in users.values()}
+
+
+def _network_tables(networks: dict[str, Evaluator], game: Game) -> dict[str, Any]:
+    def joined(table_of: Callable[[Evaluator], pd.DataFrame]) -> pd.DataFrame | None:
+        tables = {}
+        for name, network in networks.items():
+            with contextlib.suppress(NoughtsError):  # this network has no such table
+                tables[name] = table_of(network)
+        table = pd.concat(tables, names=["network"]) if tables else pd.DataFrame()
+        return table.reset_index(0).reset_index(drop=True) if len(table) else None
+
+    return {
+        "openings": network_figures.openings_of(networks, game),
+        "metrics": joined(lambda network: network.metrics),
+        "history": joined(network_figures.history_of),
+        "calibration": joined(network_figures.forecasts_of),
+    }

@@ -1,0 +1,41 @@
+"""How a study's sentences and tables write names, lists and rates."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from noughts.reporting.look import percent
+
+Row = Mapping[Any, Any]
+
+
+def quoted(name: object) -> str:
+    """Set an agent's name apart in a sentence. A document shows it in bold instead."""
+    return f"“{name}”"
+
+
+def joined(items: Iterable[str]) -> str:
+    """Write `a, b and c`."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def names(agents: Iterable[object]) -> str:
+    """List agents by name."""
+    return joined(map(quoted, agents))
+
+
+def with_interval(value: float, low: float, high: float) -> str:
+    """Write a share with its interval."""
+    return f"{percent(value)} ({percent(low).rstrip('%')} to {percent(high).rstrip('%')})"
+
+
+def rate(row: Row, column: str) -> str:
+    """Write one of a row's shares, with its interval unless it is exact."""
+    if row["method"] == "exact":
+        return percent(row[column])
+    return with_interval(row[column], row[f"{column}_low"], row[f"{column}_high"])
+
+
+def method(row: Row) -> str:
+    """Say how a row was found."""
+    return "exact" if row["method"] == "exact" else f"sampled, {int(row['n_games']):,} games"

@@ -1,0 +1,83 @@
+#' Compute everything that a report says
+#'
+#' `nt_study()` judges some agents in every way that applies to them. It trains nothing. The study
+#' holds results and no agents, so [nt_save()] and `saveRDS()` can keep it whatever they were.
+#' [nt_plot()] draws its figures, [nt_show()] puts its parts in a document, and [nt_report()]
+#' writes a whole one.
+#'
+#' @param agents A list or character vector of agents. By default, the bundled evaluator's two
+#'   styles beside some rule-based agents.
+#' @param sweep A result of [nt_sweep()], to show the spread over training seeds.
+#' @inheritParams nt_evaluate
+#' @returns A list with `findings` (sentences), `agents`, `rates`, `tournament`, `audits` and more.
+#'   A part that does not apply is `NULL` or empty.
+#' @examplesIf nt_available()
+#' study <- nt_study(c("one_step", "perfect"), seed = 1)
+#' study
+#' study$rates
+#' @export
+nt_study <- function(agents = NULL, ..., sweep = NULL, game = NULL, n_games = NULL, seed = NULL,
+                     n_jobs = 1) {
+  rlang::check_dots_empty()
+  engine(
+    "study",
+    agents = as_agents(agents, substitute(agents)), sweep = sweep, game = game, n_games = n_games,
+    seed = as_seed(seed), n_jobs = n_jobs
+  )
+}
+
+#' @export
+print.nt_study <- function(x, ...) {
+  count <- nrow(x$agents)
+  cat(sprintf("<study of %d agent%s>\n", count, if (count > 1) "s" else ""))
+  writeLines(strwrap(paste("-", unlist(x$findings)), exdent = 2))
+  invisible(x)
+}
+
+#' Put part of a study, or a figure, in a document
+#'
+#' Call it as the last line of a knitr chunk. A part of a study becomes Markdown, in which agents'
+#' names stay text. A figure is drawn at the size that suits its contents, whatever the chunk's
+#' `fig.width` and `fig.height` are.
+#'
+#' @param x The result of [nt_study()]; or a figure from [nt_plot()], or a list of figures.
+#' @param part For a study: `"findings"`; a table (`"agents"`, `"rates"`, `"noise"`, `"standings"`,
+#'   `"audits"`, `"losing_lines"`, `"accuracy"`, `"log_loss"`); a sentence (`"about_rates"`,
+#'   `"about_games"`, `"about_board"`, `"about_sweep"`, `"about_seed"`); or `"metadata"`, which
+#'   tells Quarto the subtitle and which parts there are. One that does not apply is empty.
+#' @returns Something for knitr to print. Outside a document, figures are returned as they are.
+#' @examplesIf nt_available()
+#' nt_show(nt_study("one_step", seed = 1), "rates")
+#' @export
+nt_show <- function(x, part = "findings") {
+  figures <- if (inherits(x, "ggplot")) list(x) else x
+  if (!rlang::is_bare_list(figures) || !all(vapply(figures, inherits, logical(1), "ggplot"))) {
+    text <- engine("markdown", x, part)
+    return(structure(text, class = c("nt_markdown", "knit_asis")))
+  }
+  if (!isTRUE(getOption("knitr.in.progress"))) {
+    return(x)
+  }
+  if (!length(figures)) {
+    return(invisible())
+  }
+  knitr::include_graphics(vapply(figures, write_figure, character(1)), dpi = 192, error = FALSE)
+}
+
+#' @export
+print.nt_markdown <- function(x, ...) {
+  cat(x, "\n", sep = "")
+  invisible(x)
+}
+
+# Writes a figure where knitr keeps the chunk's own, and gives the path that the document uses.
+write_figure <- function(figure) {
+  the$figures <- (the$figures %||% 0) + 1
+  path <- knitr::fig_path(".png", number = paste0("nt", the$figures))
+  is_absolute <- grepl("^(/|[A-Za-z]:)", path)
+  file <- if (is_absolute) path else file.path(knitr::opts_knit$get("output.dir"), path)
+  dir.create(dirname(file), recursive = TRUE, showWarnings = FALSE)
+  size <- figure$nt_size %||% c(5.5, 3.6)
+  save_plot(figure, gsub("%", "%%", file, fixed = TRUE), size[[1]], size[[2]], 192)
+  path
+}

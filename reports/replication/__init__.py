@@ -1,0 +1,1 @@
+"""The measurements behind replication.qmd: each article's claims, beside what we find."""

@@ -1,0 +1,133 @@
+"""What a study holds and says."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import noughts as nt
+from noughts.reporting.look import percent
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "study" / "study-1.noughts"
+PARTS = ["findings", "agents", "rates", "noise", "standings", "audits", "losing_lines", "accuracy"]
+
+
+def first_free(board):
+    """Take the first free cell."""
+    return list(board).index(0)
+
+
+@pytest.fixture(scope="module")
+def study():
+    return nt.study(["aggressive", "perfect", "combined", first_free], seed=2**64 - 1)
+
+
+def test_the_findings_lead_with_who_can_be_beaten(study):
+    worst = nt.audit("aggressive").summary["worst_loss"]
+
+    assert study.findings[0] == (
+        "The network player “aggressive” can be beaten. An opponent who knows its habits makes "
+        f"“aggressive” lose {worst[0]:.1%} of its games as X and {worst[1]:.1%} as O."
+    )
+    assert study.findings[1].startswith("“combined” and “first_free” can be beaten too.")
+    assert study.findings[2].startswith("“perfect” cannot be beaten")
+
+
+def test_the_two_best_agents_are_reconciled(study):
+    perfect = (75257 / 77760 + 2645 / 3402 + 2) / 4
+
+    assert study.findings[3].startswith("“combined” scores highest against random play. It wins")
+    assert study.findings[4].startswith("Yet “perfect” comes first in the tournament")
+    assert f"against random play, where “perfect” scores {perfect:.1%};" in study.findings[4]
+
+
+def test_a_lead_within_the_sampling_error_is_not_called_clear():
+    study = nt.study({"a": "random", "b": "random"}, n_games=40, seed=1)
+
+    assert re.search("“[ab]” scores highest against random play, though not clearly", repr(study))
+    assert study.sample is None
+
+
+def test_a_game_that_one_side_must_lose_says_so():
+    findings = nt.study("perfect", game=nt.Game(2, 2, 2)).findings
+
+    assert findings[1].endswith("no agent is unbeatable: with best play on both sides, O loses.")
+
+
+def test_each_agent_is_described_in_a_line(study):
+    lines = study.agents.set_index("agent")["description"]
+
+    assert "highest chance of winning" in lines["aggressive"]
+    assert "5,001 games" in lines["aggressive"]
+    assert lines["first_free"] == "Take the first free cell."
+
+
+def test_the_lengths_are_exact():
+    lengths = nt.study("random", seed=1).lengths
+
+    assert lengths["moves"] @ lengths["share"] == pytest.approx(3203 / 420)
+    assert lengths.query("result == 'X wins'")["share"].sum() == pytest.approx(737 / 1260)
+
+
+def test_every_style_in_a_sweep_is_explained(study):
+    rates = pd.concat(nt.evaluate("random").assign(agent=one) for one in ("aggressive", "balanced"))
+    rates.insert(0, "seed", 1)
+
+    text = nt.show(dataclasses.replace(study, sweep=rates), "about_sweep").text
+
+    assert "**balanced** plays for the largest gap" in text
+
+
+def test_a_study_of_a_function_is_saved_whole(study, tmp_path):
+    nt.save(study, tmp_path / "s.noughts")
+    loaded = nt.load(tmp_path / "s.noughts")
+
+    assert [nt.show(loaded, part) for part in PARTS] == [nt.show(study, part) for part in PARTS]
+    assert nt.playable(loaded) == nt.playable(study)
+    assert "18446744073709551615" in nt.show(loaded, "about_seed").text
+    pd.testing.assert_frame_equal(loaded.calibration, study.calibration)
+
+
+def test_a_study_that_an_earlier_run_saved_opens():
+    study = nt.load(FIXTURE)
+
+    assert study.rates.query("agent == 'one_step'")["win"].tolist() == pytest.approx(
+        [20311 / 22680, 529 / 756]
+    )
+    assert all(nt.show(study, part).text for part in PARTS)
+    for kind in (
+        "noise",
+        "standings",
+        "replay",
+        "mistake_rate",
+        "training",
+        "calibration",
+        "seeds",
+    ):
+        assert len(nt.plot(study, kind).data)
+    assert nt.playable(study)._repr_html_()
+
+
+def test_an_agent_that_needs_its_games_in_order_is_left_off_the_board():
+    taken = set()
+
+    def remembers(board):
+        if (board != 0).sum() < 2:
+            taken.clear()
+        taken.update(board.nonzero()[0])
+        return min(set(range(9)) - taken, default=0)
+
+    study = nt.study([remembers, "random"], n_games=5, seed=1)
+
+    assert nt.show(study, "about_board").text.endswith(" **remembers**.")
+    with pytest.raises(nt.NoughtsError, match="remembers cannot be put on a page"):
+        nt.playable(remembers)
+
+
+@given(st.floats(1e-11, 1 - 1e-11), st.integers(0, 2))
+def test_a_share_between_none_and_all_never_prints_as_either(share, decimals):
+    assert percent(share, decimals) not in (percent(0, decimals), percent(1, decimals))
