@@ -11,7 +11,7 @@ export PYTHONNOUSERSITE := 1
 unexport PYTHONDONTWRITEBYTECODE
 export R_LIBS_USER := $(ENV)/lib/R/library
 
-.PHONY: report replication test test-python test-r lint bench data docs shell r-package mamba clean
+.PHONY: report replication test test-python test-r test-oldest test-windows lint bench data docs shell r-package mamba clean
 
 report: r-package
 	$(RUN) python scripts/make_report.py
@@ -27,6 +27,20 @@ test-python: r-package
 
 test-r: $(READY)
 	$(RUN) Rscript scripts/check_r_package.R
+
+# The lowest versions that pyproject.toml allows, and then the Keras that Colab has.
+OLDEST := $(CURDIR)/.tools/oldest
+IN_OLDEST := --quiet --python "$(OLDEST)/bin/python"
+test-oldest: r-package
+	"$(MAMBA)" create --yes --quiet --prefix "$(OLDEST)" --override-channels --channel conda-forge python=3.11
+	$(RUN) uv pip install $(IN_OLDEST) --resolution lowest-direct .
+	$(RUN) uv pip install $(IN_OLDEST) hypothesis pytest
+	$(RUN) "$(OLDEST)/bin/python" -m pytest tests/files tests/test_docs.py -k "(not test_docs and not test_r_opens) or README"
+	$(RUN) uv pip install $(IN_OLDEST) "keras==3.13.*"
+	$(RUN) "$(OLDEST)/bin/python" -m pytest tests/files/test_saving.py tests/files/test_saved_learners.py -k "keras or version_1"
+
+test-windows: $(READY)
+	MAMBA="$(MAMBA)" $(RUN) bash scripts/test_windows.sh
 
 lint: r-package
 	$(RUN) ruff check .

@@ -28,12 +28,15 @@ NEEDS = {
     "r": lambda: shutil.which("Rscript") and importlib.util.find_spec("rpy2"),
     "quarto": lambda: shutil.which("quarto"),
     "browser": find_browser,
+    "posix": lambda: os.name == "posix",
     "shared": lambda: (ROOT.parent / "shared" / "input" / "public").is_dir(),
 }
 
 
 def pytest_runtest_setup(item):
     for need, present in NEEDS.items():
+        if need == "r" and "README" in item.name and shutil.which("Rscript"):
+            continue  # its R example needs no rpy2, which the oldest environment lacks
         if item.get_closest_marker(need) and not present():
             # Other people's data are not in the repository, so a fork's CI does not have them.
             required = os.environ.get("CI") and need != "shared"

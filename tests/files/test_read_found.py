@@ -133,6 +133,7 @@ def test_a_row_of_data_is_never_a_header(file, seed, form, separator, labels):
             "Week 3\n00;01;02;10;11;12;20;21;22\nx;o;;;x;;;;\n;;;;x;;;;",
             {"columns": {"cells": "00:22"}},
         ),
+        ("x,o,,,x,,,,,not this,nor that,at all\n,,,,x,,,,,1,2,3", {"columns": range(9)}),
         ("board,next\nx........,xo..x....\n.........,....x....", {"columns": "next"}),
     ],
 )

@@ -8,11 +8,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 from noughts.base.errors import NoughtsError, shown
+from noughts.base.signals import tidy_termination
 
 PathLike = str | os.PathLike[str]
 
-# Links in a checkout, copies in a wheel or an R package: data/, reports/ and the R code.
+# data/, reports/ and the R code: copies in a wheel or an R package, and links in a clone.
+# A clone without links has them at its top.
 BUNDLED = Path(__file__).parents[1] / "bundled"
+if not (BUNDLED / "data").is_dir():
+    BUNDLED = Path(__file__).parents[3]
 
 
 def as_path(path: object) -> Path:
@@ -59,12 +63,13 @@ def atomic(path: object) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only if the block finishes."""
     file = writable_file(path).resolve()
     scratch = file.with_name(f".{secrets.token_hex(6)}.part{file.suffix}")
-    try:
-        yield scratch
-        if file.exists():
-            scratch.chmod(file.stat().st_mode)
-        scratch.replace(file)
-    except OSError as error:
-        raise NoughtsError(f"Cannot write {file}: {error.strerror or error}.") from error
-    finally:
-        scratch.unlink(missing_ok=True)
+    with tidy_termination():
+        try:
+            yield scratch
+            if file.exists():
+                scratch.chmod(file.stat().st_mode)
+            scratch.replace(file)
+        except OSError as error:
+            raise NoughtsError(f"Cannot write {file}: {error.strerror or error}.") from error
+        finally:
+            scratch.unlink(missing_ok=True)

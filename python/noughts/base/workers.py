@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from noughts.base.checks import whole
 from noughts.base.errors import NoughtsError, optional_module, shown
+from noughts.base.signals import tidy_termination
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -78,7 +79,8 @@ def _on_cores(
         sys.path.append(home)
     backend = "threading" if threads else "loky"
     results = "generator" if in_order else "generator_unordered"
-    with joblib.Parallel(n_jobs, backend=backend, return_as=results, max_nbytes=None) as pool:
+    pool = joblib.Parallel(n_jobs, backend=backend, return_as=results, max_nbytes=None)
+    with tidy_termination(), pool:
         # joblib runs ahead of a slow reader without limit, so it is given a wave at a time.
         while wave := list(itertools.islice(tasks, 16 * joblib.effective_n_jobs(n_jobs))):
             yield from pool(joblib.delayed(function)(task) for task in wave)

@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and errors as one line."""
 
+import errno
 import io
 import os
 import sys
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from noughts.base.errors import NoughtsError
+from noughts.base.signals import tidy_termination
 from noughts.cli import judging, marking, reviewing, showing, training
 from noughts.cli.options import note
 
@@ -54,10 +56,19 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # as in the files that we write
     try:
-        app(prog_name="noughts")
+        with tidy_termination():
+            try:
+                app(prog_name="noughts")
+            finally:
+                sys.stdout.flush()
     except NoughtsError as error:
         note(str(error))
         sys.exit(2)
-    except BrokenPipeError:
-        # The reader, such as head, has left. Python would complain again when it flushes.
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        # Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno != errno.EPIPE:  # a reader such as head may leave when it likes
+            note(f"Cannot write the output: {error.strerror}.")
+            sys.exit(2)

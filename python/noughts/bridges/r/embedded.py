@@ -8,6 +8,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import traceback
@@ -91,7 +92,8 @@ def _as_bytes(raw: Any) -> bytes:
 
 
 def _interface() -> Any:
-    if not shutil.which("R") and not os.environ.get("R_HOME"):
+    # R's installer for Windows leaves PATH alone, and rpy2 finds it in the registry.
+    if sys.platform != "win32" and not shutil.which("R") and not os.environ.get("R_HOME"):
         raise NoughtsError(
             'This needs R. Install R 4.5 or later, then run pip install ".[r]" in the '
             "noughts folder."
@@ -102,7 +104,8 @@ def _interface() -> Any:
         rinterface.initr(interactive=False)
     except Exception as error:  # rpy2 fails in many ways when it cannot find or load R
         raise NoughtsError(
-            f'This needs rpy2 ({described(error)}). Run pip install ".[r]" in the noughts folder.'
+            f"This needs rpy2 and R 4.5 or later ({described(error)}). "
+            f'Run pip install ".[r]" in the noughts folder.'
         ) from error
     return rinterface
 
@@ -115,10 +118,12 @@ def _library(r_bin: str, r_version: str) -> Path:
     if library.is_dir():
         return library
     with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
-        source, fresh = shutil.copytree(PACKAGE, Path(scratch, "noughts")), Path(scratch, "library")
+        source, fresh = Path(scratch, "noughts"), Path(scratch, "library")
+        (source / "R").mkdir(parents=True)
+        for file in sources:
+            shutil.copyfile(file, source / file.relative_to(PACKAGE))
         manifest = source / "DESCRIPTION"
-        manifest.chmod(0o644)
-        manifest.write_text(re.sub(r" +reticulate.*\n", "", manifest.read_text()))
+        manifest.write_bytes(re.sub(rb" +reticulate.*\n", b"", manifest.read_bytes()))
         fresh.mkdir()
         flags = ["--no-docs", "--no-test-load", "--no-byte-compile", f"--library={fresh}"]
         command = [str(Path(r_bin, "R")), "CMD", "INSTALL", *flags, str(source)]

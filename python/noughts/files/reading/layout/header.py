@@ -53,8 +53,8 @@ def _like_data(row: list[str], below: list[list[str]]) -> bool:
     values = [at for at, cell in enumerate(below[0]) if is_data([cell])] if below else []
     if values and all(is_data([row[at]]) for at in values) and not _is_counting(row[:9]):
         return True
-    letters = {cell for cell in row if len(cell) == 1}
-    return sum(cell in letters for cell in row) >= len(letters) + 5
+    letters = {cell for cell in row if len(cell) <= 1}
+    return any(letters) and sum(cell in letters for cell in row) >= len(letters) + 5
 
 
 def _is_counting(names: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, count, takewhile
 
 import numpy as np
 import pandas as pd
@@ -163,9 +163,9 @@ def _numbered(sheet: Sheet) -> list[int]:
     }
     places = sorted(found, key=lambda place: int(found[place][1]))
     if len(places) < 3:
-        places = [at for at, key in enumerate(sheet.keys) if key.isdecimal()]
-        counts = [int(sheet.keys[at]) for at in places] == list(range(1, len(places) + 1))
-        return places if counts and lists_moves(sheet, places) else []
+        named = {number_in(one): at for at, one in enumerate(sheet.header or []) if sheet.keys[at]}
+        places = [named[number] for number in takewhile(named.__contains__, count(1))]
+        return places if 0 not in named and lists_moves(sheet, places) else []
     numbers = [int(found[place][1]) for place in places]
     if numbers[0] > 1 or np.any(np.diff(numbers) != 1):
         raise sheet.error("its move columns skip or repeat a number. List them in columns=.")
