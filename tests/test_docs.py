@@ -13,7 +13,7 @@ from noughts.cli.main import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEEDS = {"README": "r", "r": "r", "marking": "r", "reports": "quarto"}
+NEEDS = {"README": "r", "r": "r", "marking": "r", "your-agent": "r", "reports": "quarto"}
 # A block of code, and the block of its output if one follows at once.
 BLOCK = re.compile(r"^```(python|r|sh)\n(.*?)^```\n(?:\n```(?:text)?\n(.*?)^```)?", re.S | re.M)
 

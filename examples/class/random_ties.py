@@ -1,4 +1,4 @@
-"""Minimax that picks among its best moves at random: no loss is found, but nothing is proved."""
+"""Minimax that shuffles its moves. That has too many outcomes to follow, so nothing is proved."""
 
 import random
 from functools import cache

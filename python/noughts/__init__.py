@@ -29,6 +29,7 @@ from noughts.api.reports import report
 from noughts.api.scripts import run_r
 from noughts.api.simulating import simulate
 from noughts.api.sweeps import sweep
+from noughts.api.tabulating import tabulate
 from noughts.base.errors import NoughtsError
 from noughts.files.saving import load, save
 from noughts.game.rules import Game
@@ -69,6 +70,7 @@ __all__ = [
     "simulate",
     "split",
     "sweep",
+    "tabulate",
     "to_openspiel",
     "to_pettingzoo",
     "tournament",

@@ -4,17 +4,39 @@
 #'
 #' A function agent is `function(board)` or `function(board, player)`. It returns a cell's number
 #' from 1 or its name, several equally good cells, a logical mask, or a probability for each cell.
-#' If it draws random numbers or keeps state, it is judged by playing games.
+#' Ties that it breaks with `sample()` are followed exactly. If it draws other random numbers or
+#' keeps state, it is judged by playing games.
 #'
-#' A model is anything with a `predict()` method that reads the columns of [nt_positions()] or
-#' [nt_encode()]. It gives the probabilities of a draw, an X win and an O win, or only that of an
-#' X win, which O then minimises.
+#' A model reads the columns of [nt_positions()] or [nt_encode()], and gives the probabilities of a
+#' draw, an X win and an O win, or that of one side's win. Besides anything with a plain `predict()`
+#' method, that includes ranger, glmnet and xgboost models, parsnip fits and workflows.
 #'
-#' @param source A built-in name (see `nt_list_agents()`), a function, a model, an evaluator, or
-#'   the path of an `.R`, `.py`, `.noughts` or `.keras` file.
+#' @section Conventions:
+#' A function or model that was not written for noughts needs a `convention`: `"detect"`, or a list
+#' with any of these entries.
+#'
+#' * `symbols`: what stands for X, O and an empty cell, such as `c("X", "O", NA)`.
+#' * `view`: `"fixed"`, or `"mover"` if the first symbol is always the side to move.
+#' * `shape`: `"flat"`, `"grid"` (a matrix), `"text"` or `"planes"`.
+#' * `answer`: `"cell"`, `"row_col"`, `"column"`, `"board"`, `"scores"`, `"probabilities"`,
+#'   `"value"` or `"outcome"`.
+#' * `first_cell`: where its numbers start, 1 or 0.
+#' * `classes`: what each of a model's outputs is the chance of, from `"draw"`, `"X"` and `"O"`.
+#' * `arguments`, `variable`, `pick`: the call's arguments, a global that holds the board, and the
+#'   part of the answer that is the move.
+#' * `encode`, `predict`: your own functions. For a model, `encode(positions)` makes its new data
+#'   from a table of positions, and `predict(model, newdata)` gives its outputs.
+#'
+#' @param source A built-in name (see `nt_list_agents()`), a function, a model, an evaluator, a
+#'   named list from boards to moves, or the path of an `.R`, `.py`, `.json`, `.noughts`, `.keras`
+#'   or `.h5` file.
 #' @param ... Options: `style` and `depth` for a model, `exact` for a function, or a built-in
 #'   agent's own.
 #' @param name What results call it.
+#' @param entry The function to take from a file, if it is not called `move`.
+#' @param convention How a board goes in and what comes out. See below.
+#' @param on_error What an error or an illegal move does: `"raise"` stops the work, `"forfeit"`
+#'   loses that game, and `"random"` plays any legal move instead.
 #' @param mistake_rate The probability of playing a random move instead.
 #' @param random_opening Whether the first move of the game is random.
 #' @inheritParams nt_game
@@ -22,15 +44,20 @@
 #' @examplesIf nt_available()
 #' nt_agent("mcts", iterations = 200)
 #'
+#' first_gap <- function(grid) which(is.na(grid), arr.ind = TRUE)[1, ]
+#' reading <- list(symbols = c("X", "O", NA), shape = "grid", answer = "row_col")
+#' nt_evaluate(nt_agent(first_gap, convention = reading))
+#'
 #' positions <- nt_positions(nt_simulate(2000, seed = 1))
 #' fit <- glm(winner == 1 ~ factor(X1) + factor(X3) + factor(X5), binomial, positions)
 #' nt_evaluate(fit)
 #' @export
-nt_agent <- function(source, ..., name = NULL, game = NULL, mistake_rate = 0,
-                     random_opening = FALSE) {
+nt_agent <- function(source, ..., name = NULL, game = NULL, entry = NULL, convention = NULL,
+                     on_error = "raise", mistake_rate = 0, random_opening = FALSE) {
   engine(
     "agent", as_agent(source, substitute(source)), ...,
-    name = name, game = game, mistake_rate = mistake_rate, random_opening = random_opening
+    name = name, game = game, entry = entry, convention = convention, on_error = on_error,
+    mistake_rate = mistake_rate, random_opening = random_opening
   )
 }
 
@@ -63,6 +90,27 @@ nt_policy <- function(agent, boards, ..., game = NULL, seed = NULL) {
 nt_best_reply <- function(agent, ..., never_lose = FALSE, game = NULL) {
   rlang::check_dots_empty()
   engine("best_reply", as_agent(agent, substitute(agent)), never_lose = never_lose, game = game)
+}
+
+#' Ask a slow agent once about each board
+#'
+#' The result is exact about the answers that were given: an agent that draws random numbers might
+#' give others next time.
+#'
+#' @param n_threads How many questions may be open at once. An R function allows only 1.
+#' @param checkpoint A folder that keeps each answer as it arrives. A later call asks only the rest.
+#' @inheritParams nt_evaluate
+#' @returns An agent that plays those answers, and that [nt_save()] can write.
+#' @examplesIf nt_available()
+#' frozen <- nt_tabulate(function(board) which(board == 0)[1])
+#' nt_evaluate(frozen)
+#' @export
+nt_tabulate <- function(agent, ..., game = NULL, n_threads = 1, checkpoint = NULL, seed = NULL) {
+  rlang::check_dots_empty()
+  engine(
+    "tabulate", as_agent(agent, substitute(agent)),
+    game = game, n_threads = n_threads, checkpoint = checkpoint, seed = as_seed(seed)
+  )
 }
 
 #' Save and load

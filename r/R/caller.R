@@ -1,22 +1,5 @@
 # Loading and calling users' move functions. Base R only, so that a bare Rscript can source it.
 
-# Evaluate `code` with R's generator seeded, then put the generator back as it was.
-# Returns the value, and whether the generator was used.
-with_borrowed_generator <- function(seed, code) {
-  state <- function() get0(".Random.seed", globalenv(), inherits = FALSE)
-  before <- state()
-  on.exit(if (is.null(before)) {
-    RNGkind("default", "default", "default")
-    rm(".Random.seed", envir = globalenv())
-  } else {
-    assign(".Random.seed", before, globalenv()) # nolint: object_name_linter.
-    sample.int(1, 0) # loads it into the generator, whose own state reticulate writes back later
-  })
-  set.seed(seed)
-  start <- state()
-  list(value = code, drew = !identical(start, state()))
-}
-
 # A fresh environment for a user's file, in which quit() is an error and not the end of R.
 guest_environment <- function() {
   refuse <- function(save = "default", status = 0, ...) {
@@ -35,52 +18,116 @@ parse_file <- function(path) {
   parse(text = lines, srcfile = origin, encoding = "UTF-8")
 }
 
-load_move_function <- function(path) {
+# Stand-ins for reading the keyboard. Their condition is no error, so a retry loop lets it pass.
+no_keyboard <- function() {
+  refuse <- function(...) {
+    stop(structure(list(message = "it waits for the keyboard"), class = c("nt_input", "condition")))
+  }
+  typed <- function(source) {
+    if (inherits(source, "connection")) source <- summary(source)$description
+    identical(source, "stdin") || identical(source, "")
+  }
+  list(
+    readline = refuse, menu = refuse, locator = refuse,
+    readLines = function(con = stdin(), ...) if (typed(con)) refuse() else readLines(con, ...),
+    scan = function(file = "", ...) {
+      if (typed(file) && !"text" %in% ...names()) refuse() else scan(file, ...)
+    }
+  )
+}
+
+# Run a file and give its function. A statement that waits for the keyboard, as a game loop does,
+# is left out, and `skipped` tells if one was.
+load_function <- function(path, entry) {
   home <- guest_environment()
+  list2env(no_keyboard(), parent.env(home))
   code <- parse_file(path)
   before <- setwd(dirname(path)) # so that it finds the files beside it
   on.exit(setwd(before))
-  with_borrowed_generator(0, eval(code, home))
-  move <- get0("move", home, inherits = FALSE)
-  if (!is.function(move)) {
-    stop("it must define move(board) or move(board, player).", call. = FALSE)
+  skipped <- FALSE
+  with_borrowed_generator(0, for (place in seq_along(code)) {
+    run <- function() quietly(eval(code[place], home))
+    # Afterwards, a statement may need what was never typed.
+    tryCatch(if (skipped) try(run(), silent = TRUE) else run(), nt_input = function(input) {
+      skipped <<- TRUE
+    })
+  })
+  fun <- get0(entry, home, inherits = FALSE)
+  if (!is.function(fun)) {
+    own <- utils::head(names(Filter(is.function, as.list(home, sorted = TRUE))), 12)
+    wanted <- if (entry == "move") "move(board) or move(board, player)" else entry
+    listing <- if (length(own)) paste0(" Its functions are ", toString(own), ".")
+    stop("it must define ", wanted, ".", listing, call. = FALSE)
   }
-  move
+  list(fun = fun, skipped = skipped)
 }
 
-# A second argument gets the player, unless it has a default and another purpose.
-takes_player <- function(fun) {
+quietly <- function(code) {
+  sink(nullfile())
+  on.exit(sink())
+  code
+}
+
+# For each parameter: its name, whether it is required, and its default if that is a plain value.
+parameters_of <- function(fun) {
   parameters <- formals(args(fun))
-  if (length(parameters) < 2 || "..." %in% names(parameters)[1:2]) {
-    return(FALSE)
+  described <- lapply(seq_along(parameters), function(place) {
+    name <- names(parameters)[[place]]
+    bare <- is.symbol(parameters[[place]]) && !nzchar(as.character(parameters[[place]]))
+    default <- if (!bare) parameters[[place]]
+    if (identical(default, quote(-1))) default <- -1
+    if (is.language(default)) default <- "(computed)"
+    list(name, bare && name != "...", if (length(default) == 1 && !is.na(default)) default)
+  })
+  unname(described)
+}
+
+# Make each call in turn. A question has `arguments`, a `script` for its draws and, if the function
+# reads its board from a global, that `variable` and the `board`.
+ask_function <- function(fun, questions, seed, watched, seconds = NULL) {
+  tape <- new.env()
+  failed <- function(error) list(error = enc2utf8(conditionMessage(error)))
+  ask <- function(question) {
+    tape$script <- question$script
+    tape$draws <- list()
+    reply <- tryCatch(call_once(fun, question, seconds), error = failed, nt_input = failed)
+    c(reply, list(draws = tape$draws))
   }
-  required <- is.symbol(parameters[[2]]) && !nzchar(as.character(parameters[[2]]))
-  required || names(parameters)[[2]] %in% c("player", "mark", "me", "turn")
+  replies <- with_borrowed_generator(
+    seed, if (watched) with_tape(tape, lapply(questions, ask)) else lapply(questions, ask)
+  )
+  list(replies = replies, loose = isTRUE(tape$loose))
 }
 
-# Ask about each row of `boards` in turn. `answers` stops short at the first error.
-ask_function <- function(fun, boards, players, seed) {
-  answers <- vector("list", nrow(boards))
-  done <- 0L
-  with_player <- takes_player(fun)
-  asked <- with_borrowed_generator(seed, tryCatch(
-    for (row in seq_len(nrow(boards))) {
-      board <- as.numeric(boards[row, ])
-      answer <- if (with_player) fun(board, as.numeric(players[[row]])) else fun(board)
-      answers[row] <- list(plain_answer(answer))
-      done <- row
-    },
-    error = conditionMessage
-  ))
-  list(answers = answers[seq_len(done)], drew = asked$drew, error = asked$value)
+call_once <- function(fun, question, seconds) {
+  if (!is.null(seconds)) { # a trial of a convention that may be the wrong one
+    setTimeLimit(elapsed = seconds, transient = TRUE)
+    on.exit(setTimeLimit(elapsed = Inf))
+    return(quietly(suppressMessages(suppressWarnings(call_once(fun, question, NULL)))))
+  }
+  name <- question$variable
+  if (!is.null(name)) assign(name, question$board, environment(fun))
+  answer <- plain_answer(do.call(fun, question$arguments))
+  list(answer = answer, board = if (!is.null(name)) plain_answer(get(name, environment(fun))))
 }
 
-# A bare vector. A matrix of the board's shape is read row by row, as boards are.
+# A bare vector, or a list of them. A matrix is read row by row, as boards are.
 plain_answer <- function(answer) {
-  if (is.list(answer)) answer <- unlist(answer)
+  if (is.data.frame(answer)) answer <- as.matrix(answer)
+  if (is.list(answer)) {
+    return(lapply(answer, plain_answer))
+  }
   if (is.matrix(answer)) answer <- t(answer)
   if (is.null(answer) || is.numeric(answer) || is.logical(answer)) {
     return(as.vector(answer))
   }
   if (is.atomic(answer)) as.character(answer) else paste0("a ", class(answer)[[1]])
+}
+
+# The function that calls `predict(fun, encode(board))`, either of which may be left out.
+compose <- function(fun, encode, predict) {
+  function(board, ...) {
+    shown <- if (is.null(encode)) board else encode(board, ...)
+    if (is.null(predict)) fun(shown) else predict(fun, shown)
+  }
 }

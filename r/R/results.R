@@ -30,6 +30,17 @@ print.nt_table <- function(x, ...) {
   hide <- any(sampling) && identical(unique(shown[["method"]]), "exact")
   old <- options(pillar.sigfig = getOption("pillar.sigfig", 4))
   on.exit(options(old))
-  print(if (hide) shown[!sampling] else shown, ...)
+  unused <- endsWith(names(shown), "forfeit") & vapply(shown, is_all_zero, logical(1))
+  shown[] <- lapply(shown, short_of_one)
+  print(shown[!(hide & sampling) & !unused], ...)
   invisible(x)
+}
+
+is_all_zero <- function(column) is.numeric(column) && isTRUE(all(column == 0))
+
+# A rate just short of 1 gets the digits that show it. The last few are only rounding.
+short_of_one <- function(column) {
+  gaps <- if (is.double(column) && !is.object(column)) 1 - column
+  gaps <- gaps[which(gaps > 1e-13 & gaps < 1e-3)]
+  if (length(gaps)) tibble::num(column, digits = 1 - floor(log10(min(gaps)))) else column
 }

@@ -4,18 +4,29 @@ serve <- function(request) {
   request <- unserialize(request)
   forget(request$released)
   reply <- tryCatch(
-    list(value = to_wire(do.call(service(request$name), from_wire(request$arguments)))),
+    list(value = answer_request(request)),
     error = function(error) list(error = enc2utf8(conditionMessage(error))),
     interrupt = function(signal) list(interrupted = TRUE)
   )
   pack(reply)
 }
 
+answer_request <- function(request) {
+  # Questions and replies are plain values already, and there may be thousands.
+  if (request$name == "ask") {
+    arguments <- request$arguments
+    arguments[[1]] <- from_wire(arguments[[1]])
+    return(do.call(ask_function, arguments))
+  }
+  to_wire(do.call(service(request$name), from_wire(request$arguments)))
+}
+
 service <- function(name) {
   switch(name,
-    ask = ask_function,
-    load = load_move_function,
-    can_predict = can_predict,
+    load = load_function,
+    parameters = parameters_of,
+    compose = compose,
+    describe_model = describe_model,
     predict = predict_outcomes,
     run = run_script,
     draw = draw_figure,

@@ -10,6 +10,9 @@ nt_agent(
   ...,
   name = NULL,
   game = NULL,
+  entry = NULL,
+  convention = NULL,
+  on_error = "raise",
   mistake_rate = 0,
   random_opening = FALSE
 )
@@ -17,8 +20,9 @@ nt_agent(
 nt_list_agents()
 }
 \arguments{
-\item{source}{A built-in name (see \code{nt_list_agents()}), a function, a model, an evaluator, or
-the path of an \code{.R}, \code{.py}, \code{.noughts} or \code{.keras} file.}
+\item{source}{A built-in name (see \code{nt_list_agents()}), a function, a model, an evaluator, a
+named list from boards to moves, or the path of an \code{.R}, \code{.py}, \code{.json}, \code{.noughts}, \code{.keras}
+or \code{.h5} file.}
 
 \item{...}{Options: \code{style} and \code{depth} for a model, \code{exact} for a function, or a built-in
 agent's own.}
@@ -26,6 +30,13 @@ agent's own.}
 \item{name}{What results call it.}
 
 \item{game}{The board, from \code{nt_game()}. By default 3 by 3, unless the data or agents tell.}
+
+\item{entry}{The function to take from a file, if it is not called \code{move}.}
+
+\item{convention}{How a board goes in and what comes out. See below.}
+
+\item{on_error}{What an error or an illegal move does: \code{"raise"} stops the work, \code{"forfeit"}
+loses that game, and \code{"random"} plays any legal move instead.}
 
 \item{mistake_rate}{The probability of playing a random move instead.}
 
@@ -40,15 +51,39 @@ Every function that takes an agent calls this for you, so use it only to set opt
 \details{
 A function agent is \verb{function(board)} or \verb{function(board, player)}. It returns a cell's number
 from 1 or its name, several equally good cells, a logical mask, or a probability for each cell.
-If it draws random numbers or keeps state, it is judged by playing games.
+Ties that it breaks with \code{sample()} are followed exactly. If it draws other random numbers or
+keeps state, it is judged by playing games.
 
-A model is anything with a \code{predict()} method that reads the columns of \code{\link[=nt_positions]{nt_positions()}} or
-\code{\link[=nt_encode]{nt_encode()}}. It gives the probabilities of a draw, an X win and an O win, or only that of an
-X win, which O then minimises.
+A model reads the columns of \code{\link[=nt_positions]{nt_positions()}} or \code{\link[=nt_encode]{nt_encode()}}, and gives the probabilities of a
+draw, an X win and an O win, or that of one side's win. Besides anything with a plain \code{predict()}
+method, that includes ranger, glmnet and xgboost models, parsnip fits and workflows.
 }
+\section{Conventions}{
+
+A function or model that was not written for noughts needs a \code{convention}: \code{"detect"}, or a list
+with any of these entries.
+\itemize{
+\item \code{symbols}: what stands for X, O and an empty cell, such as \code{c("X", "O", NA)}.
+\item \code{view}: \code{"fixed"}, or \code{"mover"} if the first symbol is always the side to move.
+\item \code{shape}: \code{"flat"}, \code{"grid"} (a matrix), \code{"text"} or \code{"planes"}.
+\item \code{answer}: \code{"cell"}, \code{"row_col"}, \code{"column"}, \code{"board"}, \code{"scores"}, \code{"probabilities"},
+\code{"value"} or \code{"outcome"}.
+\item \code{first_cell}: where its numbers start, 1 or 0.
+\item \code{classes}: what each of a model's outputs is the chance of, from \code{"draw"}, \code{"X"} and \code{"O"}.
+\item \code{arguments}, \code{variable}, \code{pick}: the call's arguments, a global that holds the board, and the
+part of the answer that is the move.
+\item \code{encode}, \code{predict}: your own functions. For a model, \code{encode(positions)} makes its new data
+from a table of positions, and \code{predict(model, newdata)} gives its outputs.
+}
+}
+
 \examples{
 \dontshow{if (nt_available()) withAutoprint(\{ # examplesIf}
 nt_agent("mcts", iterations = 200)
+
+first_gap <- function(grid) which(is.na(grid), arr.ind = TRUE)[1, ]
+reading <- list(symbols = c("X", "O", NA), shape = "grid", answer = "row_col")
+nt_evaluate(nt_agent(first_gap, convention = reading))
 
 positions <- nt_positions(nt_simulate(2000, seed = 1))
 fit <- glm(winner == 1 ~ factor(X1) + factor(X3) + factor(X5), binomial, positions)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import noughts as nt
+from noughts.agents.foreign.models import ForeignEvaluator
 from noughts.analysis.exact import prospects, random_tables
 from noughts.game.rules import graph_of
-from noughts.learning.evaluator import ForeignEvaluator
 
 GAME = nt.Game()
 TRUTH = prospects(*random_tables(GAME))

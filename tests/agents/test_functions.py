@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import noughts as nt
-from noughts.agents.signatures import arity
 
 GAME = nt.Game()
 
@@ -68,8 +67,8 @@ def counting():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: lambda board: random.choice(free(board)),
-        lambda: lambda board: np.random.choice(free(board)),  # noqa: NPY002
+        lambda: lambda board: random.choices(free(board))[0],
+        lambda: lambda board: (np.random.rand(9) * (board == 0)).argmax(),  # noqa: NPY002
         lambda: rarely_random(np.random.default_rng(1)),
         lambda: random_in_one_corner(random.Random(1)),
         counting,
@@ -141,17 +140,32 @@ def test_a_bad_answer_names_the_board(function, message):
 
 
 @pytest.mark.parametrize(
-    ("move", "count"),
+    ("parameters", "as_o"),
     [
-        (lambda board: 0, 1),
-        (lambda board, side: 0, 2),
-        (lambda board, player=1: 0, 2),
-        (lambda board, depth=9: 0, 1),
-        (lambda *arguments: 0, 1),
+        ("board", []),
+        ("board, side", [2]),
+        ("board, a, b", [2, 1]),
+        ("board, player=1", [2]),
+        ("board, side=1", [2]),
+        ("board, *, myMark=None", [2]),
+        ("board, depth=9, ai_player=1, opponent=2", [9, 2, 1]),
+        ("board, depth=9", [9]),
+        ("board, side=3", [3]),
+        ("board, p=0.5", [0.5]),
+        ("board, *more", [()]),
     ],
 )
-def test_a_second_parameter_gets_the_player_unless_it_has_another_purpose(move, count):
-    assert arity(move, "move") == count
+def test_a_parameter_is_told_the_seat_unless_it_has_another_purpose(parameters, as_o):
+    seen = []
+    move = eval(f"lambda {parameters}: seen.extend(locals().items()) or 8", {"seen": seen})
+    nt.agent(move).policy("X../.../...")
+
+    assert [value for name, value in seen if name != "board"] == as_o
+
+
+def test_a_parameter_that_may_be_the_seat_is_warned_of():
+    with pytest.warns(UserWarning, match="not told its seat, as its parameter n"):
+        nt.agent(lambda board, n=1: 0)
 
 
 def test_a_function_that_plays_only_as_x_can_play_as_x():

@@ -65,10 +65,10 @@ def test_only_a_proof_counts_as_unbeatable(grades, texts):
     assert set(grades.index[:3]) == {"minimax", "minimax_in_r", "random_ties"}
 
 
-def test_just_the_random_agents_are_sampled_and_get_intervals(grades):
+def test_just_those_whose_dice_cannot_be_followed_are_sampled_and_get_intervals(grades):
     sampled = grades["method"] == "sampled"
 
-    assert set(grades.index[sampled]) == {"random_ties", "reseeds", "samples_one_number"}
+    assert set(grades.index[sampled]) == {"random_ties", "reseeds"}
     assert (grades["grade_low"] < grades["grade_high"]).equals(sampled)
     assert grades["grade"].between(grades["grade_low"], grades["grade_high"]).all()
 

@@ -52,6 +52,35 @@ def test_a_random_agent_with_one_rare_blunder_is_caught(checked, minimax):
     assert "Move 2, a1, lost the game" in text
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "import random\ndef move(board, side=1): return random.choice([best(board, side)] * 2)",
+        "known = {}\ndef move(board, player):\n"
+        "    key = 0\n    for cell in board: key = key * 3 + cell\n"
+        "    return known.setdefault(key, best(board, player))",
+    ],
+)
+def test_ordinary_habits_do_not_cost_a_proof(checked, minimax, ending):
+    row, _ = checked("habits.py", minimax + ending)
+
+    assert (row["method"], row["unbeatable"], row["soundness"]) == ("exact", True, 50)
+
+
+@pytest.mark.parametrize("dice", ["OWN", "random.Random(int(time.time()))"])
+def test_a_generator_that_rarely_matters_is_no_proof(checked, minimax, dice):
+    source = minimax + (
+        "import random, time\nOWN = random.Random(1)\ndef move(board, player):\n"
+        f"    if board.tolist() == [0, 0, 0, 0, 0, 1, 0, 0, 0] and {dice}.random() < 1e-9:\n"
+        "        return 0\n    return best(board, player)\n"
+    )
+
+    row, _ = checked("private.py", source)
+
+    assert row["method"] == "sampled"
+    assert row["unbeatable"] is pd.NA
+
+
 def test_an_agent_that_keeps_state_is_judged_on_whole_games(checked):
     source = """
         seen = 0
@@ -72,7 +101,7 @@ def test_a_seed_repeats_a_grade_whatever_the_name_the_class_or_the_workers(write
     source = """
         import numpy as np
         def move(board):
-            return np.random.choice(np.flatnonzero(board == 0)) if board.any() else 4 + "error"
+            return (np.random.rand(9) * (board == 0)).argmax() if board.any() else 4 + "error"
     """
     write("broken.py", "(")
     alone = check(write("one.py", source), seed=7, weights={"speed": 0})

@@ -1,9 +1,11 @@
 """What an agent is."""
 
 import copy
-from abc import ABC, abstractmethod
-from collections.abc import Hashable
-from typing import Self
+import math
+import os
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -13,11 +15,48 @@ from noughts.base.errors import NoughtsError
 from noughts.game.lines import PLAYING, SEATS, winners
 from noughts.game.rules import Game, checked_boards, lines_of
 
+# Where no generator is given. Making one for each call would count as a draw against a user's
+# function that consults an exact agent.
+_unseeded = [np.random.default_rng()]
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _unseeded.append(np.random.default_rng()))
 
-class Agent(ABC):
+
+class Attempt(NamedTuple):
+    """Move probabilities (n, cells), which fall short of 1 by the chances of a forfeit (n,)."""
+
+    policy: Array
+    forfeits: Array
+
+
+class NotExactError(Exception):
+    """An agent's answer turned out to depend on more than the board and dice in plain sight."""
+
+
+@dataclass
+class Probe:
+    """Asks for the whole truth, every outcome of a function's dice, within a number of calls.
+
+    A `patient` probe keeps the first failure instead of raising it, since a question out of order
+    is unfair to a function that keeps state.
+    """
+
+    calls_left: float = math.inf
+    patient: bool = False
+    failure: NoughtsError | None = None
+
+    def spend(self, calls: int) -> None:
+        """Pay for some calls, or give up."""
+        if calls > self.calls_left:
+            raise NotExactError
+        self.calls_left -= calls
+
+
+class Agent:
     """A function from a batch of boards to move probabilities.
 
-    `name`, `game`, `exact` and `policy` are public. The other members are how the engine asks.
+    `name`, `game`, `exact`, `convention` and `policy` are public, and a subclass of your own
+    overrides `policy`. The other members are how the engine asks.
     """
 
     name: str
@@ -27,15 +66,37 @@ class Agent(ABC):
     plays_in_order = False
     #: Whether it can be sent to another process.
     portable = True
+    #: Whether it runs someone else's code, so that only asking can show it to be exact.
+    unproven = False
+    #: How someone else's function, model or table is shown a board, and how its answer is read.
+    convention: Mapping[str, Any] | None = None
 
-    @abstractmethod
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        """A user's subclass is named after its class, and is not exact until that is checked."""
+        super().__init_subclass__(**keywords)
+        if not is_ours(cls):
+            if not hasattr(cls, "name"):
+                cls.name = cls.__name__
+            if cls.exact is Agent.exact:
+                cls.exact = None  # type: ignore[assignment, method-assign]
+
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
         """Give float64 probabilities (n, cells) for boards that are legal and unfinished."""
+        raise NoughtsError(f"{type(self).__name__} must define policy(boards, game, *, rng=None).")
+
+    def attempt(
+        self, boards: Array, game: Game, rng: Generator, probe: Probe | None = None
+    ) -> Attempt:
+        """Choose, for a caller that can cope with a forfeit."""
+        return Attempt(self.choose(boards, game, rng), np.zeros(len(boards)))
 
     def policy(
         self, boards: object, game: Game | None = None, *, rng: Generator | None = None
     ) -> Array:
-        """Give move probabilities for one board or a batch. A finished board gets zeros."""
+        """Give move probabilities for one board or a batch.
+
+        A finished board gets zeros, and so does one on which the agent forfeits.
+        """
         game = game or self.game or Game()
         self.check(game)
         checked = checked_boards(game, boards)
@@ -43,20 +104,22 @@ class Agent(ABC):
         playing = winners(batch, lines_of(game)) == PLAYING
         result = np.zeros(batch.shape)
         if playing.any():
-            result[playing] = self.choose(batch[playing], game, np.random.default_rng(rng))
+            source = _unseeded[-1] if rng is None else np.random.default_rng(rng)
+            result[playing] = self.afresh().attempt(batch[playing], game, source).policy
         return result.reshape(checked.shape)
 
     @property
     def exact(self) -> bool:
         """Whether its probabilities are the whole truth, so that it can be tabulated."""
-        return all(self.exact_on(self.game or Game(), seat) for seat in SEATS)
+        twin = self.afresh()
+        return all(twin.exact_on(self.game or Game(), seat) for seat in SEATS)
 
     def exact_on(self, game: Game, seat: int) -> bool:
         """Tell whether it is exact in one seat of one game."""
         return True
 
-    def in_batches(self, game: Game, seat: int) -> "Agent":
-        """Give a twin that can play many games at once in this seat, if one can be had."""
+    def afresh(self) -> Self:
+        """Give a twin that remembers no answer, if it holds something that a user can change."""
         return self
 
     def check(self, game: Game) -> None:
@@ -78,6 +141,21 @@ class Agent(ABC):
         return f"<agent {self.name}>"
 
 
+def is_ours(cls: type) -> bool:
+    """Tell a class of the package from a user's."""
+    return cls.__module__.startswith("noughts.")
+
+
+def without_forfeits(attempt: Attempt, name: str, boards: Array, game: Game) -> Array:
+    """Give the policy, for a caller that needs a move on every board."""
+    for row in np.flatnonzero(attempt.forfeits)[:1]:
+        raise NoughtsError(
+            f"{name} forfeits on {game.text(boards[row])} but here every game must be played to "
+            f"its end. Use on_error='random', or count forfeits with evaluate()."
+        )
+    return attempt.policy
+
+
 def evenly(mask: Array) -> Array:
     """Share the probability equally among each row's marked cells."""
     return np.asarray(mask / mask.sum(axis=1, keepdims=True))
@@ -97,11 +175,27 @@ def best_of(scores: Array, boards: Array, tolerance: float = 0) -> Array:
     return evenly((boards == 0) & (legal >= legal.max(axis=1, keepdims=True) - tolerance))
 
 
+def best_by_ratio(scores: Array, legal: Array) -> Array:
+    """Play evenly among the legal cells with the highest of a float32 network's scores.
+
+    A softmax may leave every free cell a tiny share, so ties are judged by ratio.
+    """
+    masked = np.where(legal, scores, -np.inf)
+    top = masked.max(axis=1, keepdims=True)
+    return evenly(legal & (masked >= top - 1e-7 * np.abs(top)))
+
+
 def draw_moves(policy: Array, rng: Generator) -> Array:
     """Draw a cell from each row. A cell with no probability is never drawn."""
     totals = policy.cumsum(axis=1)
     points = (1 - rng.random(len(policy))) * totals[:, -1]
     return np.asarray((totals < points[:, None]).sum(axis=1))
+
+
+def draw_attempts(attempt: Attempt, rng: Generator) -> Array:
+    """Draw a cell for each board, or -1 for a forfeit."""
+    cells = draw_moves(np.column_stack(attempt), rng)
+    return np.where(cells < attempt.policy.shape[1], cells, -1)
 
 
 def call_name(name: str, **options: object) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -69,6 +69,10 @@ class Chooser(Agent):
 
     def stamp(self) -> Hashable:
         return self.evaluator.stamp()
+
+    def afresh(self) -> Self:
+        """An evaluator with no stamp may have changed in any way."""
+        return self if self.convention is None or self.stamp() else self.renamed(self.name)
 
     def _move_scores(self, boards: Array, players: Array, me: int, ply: int) -> Array:
         """Score each move for `me`, (n, cells), with NaN on occupied cells."""

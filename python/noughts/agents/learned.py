@@ -1,6 +1,6 @@
 """What every trained agent carries, and the two that are made of other agents."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from noughts.agents.base import Agent
+from noughts.agents.base import Agent, Attempt, Probe
 from noughts.agents.chooser import Chooser, Forecaster
+from noughts.agents.inspection import inspected
 from noughts.base.checks import whole
 from noughts.base.compiled import Array
 from noughts.game.rules import Game
@@ -60,19 +61,34 @@ class Handover(Learned):
         self.finisher = Chooser(evaluator)
         self.name = f"{opener.name}, then {self.finisher.name}"
         self.portable = opener.portable and evaluator.portable
-        self.plays_in_order = opener.plays_in_order
+        self.plays_in_order, self.unproven = opener.plays_in_order, opener.unproven
         opener.check(self.game)
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        return self._joined(boards, lambda one, own: Agent.attempt(one, own, game, rng)).policy
+
+    def attempt(
+        self, boards: Array, game: Game, rng: Generator, probe: Probe | None = None
+    ) -> Attempt:
+        return self._joined(boards, lambda one, own: one.attempt(own, game, rng, probe))
+
+    def _joined(self, boards: Array, ask: Callable[[Agent, Array], Attempt]) -> Attempt:
         early = np.count_nonzero(boards, axis=1) < self.opening
-        policy = np.empty(boards.shape)
+        policy, forfeits = np.empty(boards.shape), np.empty(len(boards))
         for rows, agent in ((early, self.opener), (~early, self.finisher)):
             if rows.any():
-                policy[rows] = agent.choose(boards[rows], game, rng)
-        return policy
+                policy[rows], forfeits[rows] = ask(agent, boards[rows])
+        return Attempt(policy, forfeits)
 
     def exact_on(self, game: Game, seat: int) -> bool:
-        return self.opener.exact_on(game, seat)
+        return inspected(self, game, seat) if self.unproven else self.opener.exact_on(game, seat)
+
+    def afresh(self) -> Self:
+        if (opener := self.opener.afresh()) is self.opener:
+            return self
+        twin = self.renamed(self.name)
+        twin.opener = opener
+        return twin
 
     def stamp(self) -> Hashable:
         return self.opener.stamp(), self.evaluator.stamp()

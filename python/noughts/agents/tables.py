@@ -7,9 +7,10 @@ from weakref import WeakKeyDictionary, ref
 import numpy as np
 from numpy.random import Generator
 
-from noughts.agents.base import Agent
+from noughts.agents.base import Agent, Attempt, Probe, without_forfeits
 from noughts.base.compiled import Array, kernel
 from noughts.base.progress import progress
+from noughts.base.seeds import generator
 from noughts.game.lines import X
 from noughts.game.positions import Links, child_of, next_move
 from noughts.game.rules import Game, graph_of, solvable
@@ -19,6 +20,7 @@ BATCH = 1 << 15
 MOST_SMALL_CELLS = 12
 # A larger one takes up to 250 MB, so only the latest few are kept.
 MOST_LARGE_TABLES = 6
+_NONE = np.zeros(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Table:
     seat: int
     weights: Array  # (edges,) the probability of each move, filled at the seat's reached nodes
     reached: Array  # (nodes,) whether some opponent can bring the game there
+    forfeits: Array  # (nodes,) the probability of giving no legal move; empty if it always does
 
     def own_nodes(self) -> Array:
         """List the reached nodes where it is this seat's move."""
@@ -40,16 +43,29 @@ class Table:
         """Give the policy at some nodes, (n, cells)."""
         return unpack(graph_of(self.game).links, self.weights, nodes)
 
+    def attempts(self, nodes: Array) -> Attempt:
+        """Give the policy and the chance of a forfeit at some nodes."""
+        return _attempts(self.game, self.weights, self.forfeits, nodes)
+
 
 class TableAgent(Agent):
     """Play from stored probabilities: `weights` has one for every edge of the game's graph."""
 
-    def __init__(self, name: str, game: Game, weights: Array) -> None:
-        self.name, self.game, self.weights = name, game, weights
+    def __init__(self, name: str, game: Game, weights: Array, forfeits: Array = _NONE) -> None:
+        self.name, self.game, self.weights, self.forfeits = name, game, weights, forfeits
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        graph = graph_of(game)
-        return unpack(graph.links, self.weights, graph.nodes(boards))
+        return without_forfeits(self.attempt(boards, game, rng), self.name, boards, game)
+
+    def attempt(
+        self, boards: Array, game: Game, rng: Generator, probe: Probe | None = None
+    ) -> Attempt:
+        return _attempts(game, self.weights, self.forfeits, graph_of(game).nodes(boards))
+
+
+def _attempts(game: Game, weights: Array, forfeits: Array, nodes: Array) -> Attempt:
+    failing = forfeits[nodes] if len(forfeits) else np.zeros(len(nodes))
+    return Attempt(unpack(graph_of(game).links, weights, nodes), failing)
 
 
 _kept: WeakKeyDictionary[Agent, dict[tuple[Game, int], tuple[Hashable, Table]]]
@@ -68,8 +84,8 @@ def tabulate(agent: Agent, game: Game, seat: int) -> Table:
     kept = _kept.get(agent, {}).get((game, seat))
     if kept is not None and kept[0] == stamp:
         return kept[1]
-    rng = np.random.default_rng(0)  # an exact agent draws nothing from it
-    table = build_table(lambda boards: agent.choose(boards, game, rng), game, seat)
+    rng, probe = generator(0), Probe()
+    table = build_table(lambda boards: agent.attempt(boards, game, rng, probe), game, seat)
     keep_table(agent, table)
     return table
 
@@ -87,23 +103,27 @@ def keep_table(agent: Agent, table: Table) -> None:
 
 
 def build_table(
-    ask: Callable[[Array], Array], game: Game, seat: int, *, batch: int = BATCH
+    ask: Callable[[Array], Array | Attempt], game: Game, seat: int, *, batch: int = BATCH
 ) -> Table:
     """Ask, a ply at a time, about just the positions that the earlier answers can reach."""
     graph = graph_of(game)
     links = graph.links
-    table = Table(game, seat, np.zeros(links.edges[-1]), np.zeros(graph.size, np.bool_))
-    table.reached[0] = True
+    weights, reached = np.zeros(links.edges[-1]), np.zeros(graph.size, np.bool_)
+    reached[0], forfeits = True, _NONE
     with progress("Asking about every position", (game.cells + 2 - seat) // 2) as advance:
         for ply in range(game.cells):
-            nodes = _open_nodes(links, table.reached, ply)
+            nodes = _open_nodes(links, reached, ply)
             player = X + ply % 2
             for start in range(0, len(nodes) if player == seat else 0, batch):
                 some = nodes[start : start + batch]
-                pack(links, table.weights, some, ask(graph.boards(some)))
+                answer = ask(graph.boards(some))
+                if isinstance(answer, Attempt) and answer.forfeits.any():
+                    forfeits = forfeits if len(forfeits) else np.zeros(graph.size)
+                    forfeits[some] = answer.forfeits
+                pack(links, weights, some, answer.policy if isinstance(answer, Attempt) else answer)
                 advance(len(some) / len(nodes))
-            _spread(links, table.weights, table.reached, nodes, player, player != seat)
-    return table
+            _spread(links, weights, reached, nodes, player, player != seat)
+    return Table(game, seat, weights, reached, forfeits)
 
 
 def _open_nodes(links: Links, reached: Array, ply: int) -> Array:

@@ -1,16 +1,17 @@
 """Random moves mixed into any agent's play."""
 
 import copy
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
 
-from noughts.agents.base import Agent, call_name, evenly
+from noughts.agents.base import Agent, Attempt, Probe, call_name, evenly
+from noughts.agents.inspection import inspected
 from noughts.base.checks import flag, real
 from noughts.base.compiled import Array
-from noughts.game.lines import EMPTY
-from noughts.game.rules import Game
+from noughts.game.rules import Game, legal_cells
 
 
 class Noisy(Agent):
@@ -28,23 +29,35 @@ class Noisy(Agent):
         )
         self.name = inner.name + added.replace(":", ",") if options else base + added
         self.game, self.portable = inner.game, inner.portable
-        self.plays_in_order = inner.plays_in_order
+        self.plays_in_order, self.unproven = inner.plays_in_order, inner.unproven
+        self.convention = inner.convention
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        policy = evenly(boards == EMPTY)
+        return self._mixed(boards, game, lambda own: Agent.attempt(self.inner, own, game, rng))[0]
+
+    def attempt(
+        self, boards: Array, game: Game, rng: Generator, probe: Probe | None = None
+    ) -> Attempt:
+        return self._mixed(boards, game, lambda own: self.inner.attempt(own, game, rng, probe))
+
+    def _mixed(self, boards: Array, game: Game, ask: Callable[[Array], Attempt]) -> Attempt:
+        policy, forfeits = evenly(legal_cells(boards, game)), np.zeros(len(boards))
         own = boards.any(axis=1) if self.random_opening else np.ones(len(boards), np.bool_)
         if own.any():
-            intended = self.inner.choose(boards[own], game, rng)
-            policy[own] = self.mistake_rate * policy[own] + (1 - self.mistake_rate) * intended
-        return policy
+            intended, kept = ask(boards[own]), 1 - self.mistake_rate
+            policy[own] = self.mistake_rate * policy[own] + kept * intended.policy
+            forfeits[own] = kept * intended.forfeits
+        return Attempt(policy, forfeits)
 
     def exact_on(self, game: Game, seat: int) -> bool:
-        return self.inner.exact_on(game, seat)
+        # Mistakes lead to boards that the inner agent would never reach, so the whole is checked.
+        return inspected(self, game, seat) if self.unproven else self.inner.exact_on(game, seat)
 
-    def in_batches(self, game: Game, seat: int) -> Agent:
+    def afresh(self) -> Self:
+        if (inner := self.inner.afresh()) is self.inner:
+            return self
         twin = copy.copy(self)
-        twin.inner = self.inner.in_batches(game, seat)
-        twin.plays_in_order = twin.inner.plays_in_order
+        twin.inner = inner
         return twin
 
     def check(self, game: Game) -> None:

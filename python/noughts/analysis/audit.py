@@ -11,16 +11,18 @@ from noughts.agents.tables import BATCH, Table, tabulate
 from noughts.agents.wrappers import Noisy
 from noughts.analysis.exact import reach_against_random
 from noughts.analysis.matches import DEFAULT_GAMES, Trial
-from noughts.analysis.mistakes import describe_moves, move_costs
+from noughts.analysis.mistakes import FORFEIT_WORD, describe_moves, move_costs
 from noughts.analysis.reply import worst_loss, worst_score
 from noughts.base.compiled import Array, kernel
+from noughts.base.frames import TEXT
 from noughts.base.records import Record
 from noughts.base.seeds import child_seed
 from noughts.game.lines import PLAYING, SEATS, X, distinct, movers
 from noughts.game.notation import move_texts
 from noughts.game.positions import POWERS, Links, child_of, next_move
 from noughts.game.rules import Game, graph_of, require_solvable
-from noughts.simulation.games import Games, lengths, turns
+from noughts.simulation.direct import FORFEIT
+from noughts.simulation.games import Games, boards_at, lengths, turns
 from noughts.simulation.simulate import pair, simulate
 
 # Random play on 4x4 has millions of mistakes. All are counted, and the worst are listed.
@@ -49,7 +51,7 @@ class Audit(Record):
 
 Findings = tuple[dict[str, object], pd.DataFrame]
 
-_TYPES = {"unbeatable": "boolean", "losing_line": "str", "n_games": "Int64"}
+_TYPES = {"unbeatable": "boolean", "losing_line": TEXT, "n_games": "Int64"}
 
 
 def audit(agent: Agent, trial: Trial) -> Audit:
@@ -71,14 +73,17 @@ def audit(agent: Agent, trial: Trial) -> Audit:
 
 
 def losing_line(table: Table) -> str | None:
-    """Give a shortest game that the table can lose, or None if there is none."""
+    """Give a shortest game that the table can lose, or None. It may end in a forfeit."""
     graph = graph_of(table.game)
-    lengths_left = _moves_to_lose(graph.links, table.weights, table.reached, table.seat)
+    target = table.weights, table.reached, table.forfeits, table.seat
+    lengths_left = _moves_to_lose(graph.links, target)
     if lengths_left[0] >= _NEVER:
         return None
     node, moves = 0, []
     for ply in range(lengths_left[0]):
         nodes, player = np.array([node]), X + ply % 2
+        if table.attempts(nodes).forfeits[0]:
+            return " ".join([*moves, FORFEIT_WORD])
         allowed = table.rows(nodes) > 0 if player == table.seat else graph.boards(nodes) == 0
         cells = np.flatnonzero(allowed)
         children = graph.links.node_of[graph.links.codes[node] + player * POWERS[cells]]
@@ -108,7 +113,8 @@ def _table_mistakes(table: Table) -> tuple[int, pd.DataFrame]:
     own, count = table.own_nodes(), 0
     kept = np.zeros((0, 5))
     for nodes in np.array_split(own, 1 + len(own) // (8 * BATCH)):
-        policy, costs = table.rows(nodes), move_costs(graph.boards(nodes), game)
+        policy = np.column_stack(table.attempts(nodes))
+        costs = move_costs(graph.boards(nodes), game, forfeit=True)
         rows, cells = np.nonzero(policy * costs)
         chance = policy[rows, cells]
         found = [nodes[rows], cells, chance, costs[rows, cells], chance * visits[nodes[rows]]]
@@ -123,10 +129,11 @@ def _table_mistakes(table: Table) -> tuple[int, pd.DataFrame]:
 def _from_games(agent: Agent, seat: int, trial: Trial) -> Findings:
     game, n_games = trial.game, trial.n_games or DEFAULT_GAMES
     x, o = (agent, SPARRING) if seat == X else (SPARRING, agent)
-    games = simulate(pair(x, o, game), n_games, child_seed(trial.seed, "audit", seat))
+    games = simulate(
+        pair(x, o, game, forfeits=True), n_games, child_seed(trial.seed, "audit", seat)
+    )
     mistakes = _seen_mistakes(games, seat)
-    lost = games[games.winners == 3 - seat]
-    line = move_texts(lost.moves[[lengths(lost).argmin()]], game.names)[0] if len(lost) else None
+    line = _shortest(games[np.isin(games.winners, [3 - seat, FORFEIT + 3 - seat])])
     # A move into a lost position proves that it can be beaten. No sample proves that it cannot.
     beaten = line is not None or (mistakes["after"] == "loss").any()
     return {
@@ -140,13 +147,24 @@ def _from_games(agent: Agent, seat: int, trial: Trial) -> Findings:
     }, mistakes
 
 
+def _shortest(lost: Games) -> str | None:
+    if not len(lost):
+        return None
+    game = lost[int(lengths(lost).argmin())]
+    (moves,) = move_texts(game.moves, game.game.names)
+    return f"{moves} {FORFEIT_WORD}".strip() if game.winners[0] > FORFEIT else moves
+
+
 def _seen_mistakes(games: Games, seat: int) -> pd.DataFrame:
     boards, cells, _ = turns(games)
+    given_up = games[games.winners > FORFEIT]
+    boards = np.concatenate([boards, boards_at(given_up.moves, lengths(given_up))])
+    cells = np.concatenate([cells, np.full(len(given_up), games.game.cells)])
     own = movers(boards) == seat
     different, inverse = distinct(boards[own])
-    seen = np.zeros(different.shape)
+    seen = np.zeros((len(different), games.game.cells + 1))
     np.add.at(seen, (inverse, cells[own]), 1)
-    rows, cells = np.nonzero(seen * move_costs(different, games.game))
+    rows, cells = np.nonzero(seen * move_costs(different, games.game, forfeit=True))
     return describe_moves(different[rows], cells, games.game).assign(
         probability=seen[rows, cells] / seen[rows].sum(axis=1),
         frequency=seen[rows, cells] / len(games),
@@ -159,7 +177,8 @@ def _worst_first(costs: Array, frequencies: Array) -> Array:
 
 
 @kernel
-def _moves_to_lose(links: Links, weights: Array, reached: Array, seat: int) -> Array:
+def _moves_to_lose(links: Links, target: tuple[Array, Array, Array, int]) -> Array:
+    weights, reached, forfeits, seat = target
     codes, free, edges, index, layers, winners = links
     left = np.full(len(codes), _NEVER, np.int8)
     for ply in range(len(layers) - 2, -1, -1):
@@ -167,6 +186,8 @@ def _moves_to_lose(links: Links, weights: Array, reached: Array, seat: int) -> A
         for node in range(layers[ply], layers[ply + 1]):
             if winners[node] == 3 - seat:
                 left[node] = 0
+            elif len(forfeits) and forfeits[node] > 0:
+                left[node] = 1
             elif winners[node] == PLAYING and reached[node]:
                 moves = int(free[node])
                 for edge in range(edges[node], edges[node + 1]):

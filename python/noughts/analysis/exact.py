@@ -4,6 +4,7 @@ import numpy as np
 
 from noughts.agents.rules import Random
 from noughts.agents.tables import Table, tabulate
+from noughts.analysis.statistics import Result
 from noughts.base.compiled import Array, kernel, tuple_kernel
 from noughts.game.lines import PLAYING, O, X
 from noughts.game.positions import Links, child_of, next_move
@@ -24,9 +25,17 @@ def reach_against_random(table: Table) -> Array:
 
 def outcome(x: Table, o: Table) -> Array:
     """Give the probabilities of a draw, an X win and an O win."""
-    totals = _forward(graph_of(x.game).links, x.weights, o.weights)[1]
+    return exact_result(x, o).shares
+
+
+def exact_result(x: Table, o: Table) -> Result:
+    """Sum over every game between two tables. A forfeit is a win for the other."""
+    chances, totals = _forward(graph_of(x.game).links, x.weights, o.weights)
+    forfeits = [float(chances @ one.forfeits) if len(one.forfeits) else 0.0 for one in (x, o)]
+    totals[[O, X]] += forfeits
     # Dividing out the rounding error makes a certain result exactly 1.
-    return np.asarray(totals / totals.sum())
+    whole = float(totals.sum())
+    return Result(totals / whole, None, (forfeits[0] / whole, forfeits[1] / whole))
 
 
 def prospects(x: Table, o: Table) -> Array:

@@ -9,8 +9,9 @@ from noughts.agents.base import Agent
 from noughts.agents.rules import Perfect
 from noughts.agents.tables import can_tabulate, tabulate
 from noughts.agents.wrappers import Noisy
-from noughts.analysis.exact import outcome
+from noughts.analysis.exact import exact_result
 from noughts.analysis.statistics import Result
+from noughts.base.frames import TEXT
 from noughts.base.seeds import child_seed
 from noughts.base.workers import HERE, Workers
 from noughts.game.lines import DRAW, SEATS, O, X
@@ -20,7 +21,7 @@ from noughts.simulation.simulate import count_results, pair
 DEFAULT_GAMES = 1000
 
 _SLIPPING = [Noisy(Perfect(), mistake_rate=tenths / 10) for tenths in range(11)]
-_TEXT, _COUNT = pd.StringDtype(na_value=np.nan), pd.Int64Dtype()
+_COUNT = pd.Int64Dtype()
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,11 @@ class Trial:
     def result(self, x: Agent, o: Agent, *labels: str, workers: Workers = HERE) -> Result:
         """Judge one pairing. The labels say what is played, and choose its games."""
         if self.is_exact(x, o):
-            return Result(outcome(tabulate(x, self.game, X), tabulate(o, self.game, O)))
+            return exact_result(tabulate(x, self.game, X), tabulate(o, self.game, O))
         n_games, seed = self.n_games or DEFAULT_GAMES, child_seed(self.seed, *labels)
-        counts = count_results(pair(x, o, self.game), n_games, seed, workers)
-        return Result(counts / n_games, n_games)
+        pairing = pair(x, o, self.game, self.n_games, forfeits=True)
+        wins, forfeits = count_results(pairing, n_games, seed, workers)
+        return Result(wins / n_games, n_games, (forfeits[0] / n_games, forfeits[1] / n_games))
 
     def in_seat(
         self, agent: Agent, opponent: Agent, seat: int, *labels: str, workers: Workers = HERE
@@ -63,17 +65,18 @@ def evaluate(agent: Agent, opponent: Agent, trial: Trial, workers: Workers = HER
     }
     # Typed columns: inferring the types would take longer than the exact calculation.
     columns = {
-        "agent": pd.array([agent.name] * 2, _TEXT),
-        "opponent": pd.array([opponent.name] * 2, _TEXT),
-        "seat": pd.array(list(SEATS.values()), _TEXT),
+        "agent": pd.array([agent.name] * 2, TEXT),
+        "opponent": pd.array([opponent.name] * 2, TEXT),
+        "seat": pd.array(list(SEATS.values()), TEXT),
         **{name: np.array([rate.value for rate in both]) for name, both in rates.items()},
-        "method": pd.array([result.method for result in results.values()], _TEXT),
+        "method": pd.array([result.method for result in results.values()], TEXT),
         "n_games": pd.array([result.n_games for result in results.values()], _COUNT),
         **{
             f"{name}_{end}": np.array([getattr(rate, end) for rate in both])
             for name, both in rates.items()
             for end in ("low", "high")
         },
+        "forfeit": np.array([result.forfeits[seat - X] for seat, result in results.items()]),
     }
     return pd.DataFrame(columns, copy=False)
 

@@ -44,13 +44,14 @@ def worst_score(table: Table) -> float:
 
 def _solve(table: Table, draw: float, values: Array, reply: Array) -> float:
     links = graph_of(table.game).links
-    best = _backward(links, (table.weights, table.reached, table.seat), draw, values, reply)
+    target = table.weights, table.reached, table.forfeits, table.seat
+    best = _backward(links, target, draw, values, reply)
     return min(1.0, best)
 
 
 @kernel
 def _backward(
-    links: Links, target: tuple[Array, Array, int], draw: float, values: Array, reply: Array
+    links: Links, target: tuple[Array, Array, Array, int], draw: float, values: Array, reply: Array
 ) -> float:
     """Maximise the replier's wins plus `draw` times its draws, then minimise its losses.
 
@@ -58,7 +59,7 @@ def _backward(
     is written there; off the target's own paths it assumes that the target plays at random.
     """
     codes, free, edges, index, layers, winners = links
-    weights, reached, seat = target
+    weights, reached, forfeits, seat = target
     gain, risk = np.zeros(len(codes)), np.zeros(len(codes))
     children = np.empty(len(layers), np.int64)
     for ply in range(len(layers) - 2, -1, -1):
@@ -75,6 +76,7 @@ def _backward(
                 cell, moves = next_move(moves)
                 children[move] = child_of(index, codes[node], player, cell)
             if player == seat:
+                gain[node] = forfeits[node] if len(forfeits) else 0
                 for move in range(count):
                     weight = weights[first + move] if reached[node] else 1 / count
                     gain[node] += weight * gain[children[move]]

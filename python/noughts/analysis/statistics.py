@@ -25,10 +25,14 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """The shares of draws, X wins and O wins in one pairing. `n_games` is None if exact."""
+    """The shares of draws, X wins and O wins in one pairing. `n_games` is None if exact.
+
+    `forfeits` are the shares of the games that X and that O gave away, which are among the wins.
+    """
 
     shares: Array
     n_games: int | None = None
+    forfeits: tuple[float, float] = (0.0, 0.0)
 
     @property
     def method(self) -> str:

@@ -5,7 +5,7 @@ import time
 import numpy as np
 from numpy.random import Generator
 
-from noughts.agents.base import Agent
+from noughts.agents.base import Agent, Attempt, Probe
 from noughts.analysis.exact import RANDOM
 from noughts.base.compiled import Array
 from noughts.game.rules import Game
@@ -21,20 +21,22 @@ class _Stopwatch(Agent):
         self.inner, self.name = inner, inner.name
         self.seconds: list[float] = []
 
-    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+    def attempt(
+        self, boards: Array, game: Game, rng: Generator, probe: Probe | None = None
+    ) -> Attempt:
         began = time.perf_counter()
-        policy = self.inner.choose(boards, game, rng)
+        attempt = self.inner.attempt(boards, game, rng)
         self.seconds.append(time.perf_counter() - began)
-        return policy
+        return attempt
 
 
-def time_per_move(agent: Agent, game: Game) -> dict[str, object]:
+def time_per_move(agent: Agent, game: Game, n_games: int | None) -> dict[str, object]:
     """Time single moves in a few games against random, in both seats."""
     watch = _Stopwatch(agent)
-    for number in range(GAMES):
+    for number in range(min(GAMES, 1 + (n_games or GAMES))):
         x, o = (RANDOM, watch) if number % 2 else (watch, RANDOM)
         moves = np.empty((1, game.cells), move_type(game))
-        BatchPlay(game, x, o)(0, number, moves, np.empty(1, np.int8))
+        BatchPlay(game, x, o, forfeits=True)(0, number, moves, np.empty(1, np.int8))
         if number and sum(watch.seconds[1:]) > SECONDS:
             break
     timed = watch.seconds[1:]  # the first move pays for loading and compiling

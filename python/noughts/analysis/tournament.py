@@ -7,18 +7,19 @@ import numpy as np
 import pandas as pd
 
 from noughts.agents.base import Agent
-from noughts.agents.tables import can_tabulate, tabulate
+from noughts.agents.inspection import exact_within
+from noughts.agents.tables import tabulate
 from noughts.analysis.matches import Trial
 from noughts.analysis.reply import worst_score
 from noughts.analysis.statistics import Result, method_of, points_for, weighted_sum
 from noughts.analysis.timing import time_per_move
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
+from noughts.base.frames import TEXT
 from noughts.base.progress import progress
 from noughts.base.records import Record
 from noughts.base.workers import Workers
 from noughts.game.lines import DRAW, SEATS, O, X
-from noughts.game.rules import Game
 
 TIE = 1e-10
 Results = dict[tuple[str, str], Result]
@@ -30,8 +31,9 @@ class Tournament(Record):
 
     Attributes:
         standings: A row an agent, best first: agent, rank, score, worst_score, method,
-            score_low, score_high, level_with.
-        matches: A row a pairing: x, o, x_win, draw, o_win, method, n_games and the intervals.
+            score_low, score_high, level_with, forfeit.
+        matches: A row a pairing: x, o, x_win, draw, o_win, method, n_games, the intervals,
+            x_forfeit and o_forfeit.
         timings: A row an agent: agent, seconds_per_move, moves. It alone varies between runs.
     """
 
@@ -68,8 +70,8 @@ def tournament(agents: list[Agent], trial: Trial, workers: Workers) -> Tournamen
             advance(1)
     if any(sent):
         next(remote, None)  # lets the workers finish and close
-    timings = pd.DataFrame([time_per_move(agent, trial.game) for agent in agents])
-    return Tournament(_standings(agents, results, trial.game), _matches(results), timings)
+    timings = pd.DataFrame([time_per_move(agent, trial.game, trial.n_games) for agent in agents])
+    return Tournament(_standings(agents, results, trial), _matches(results), timings)
 
 
 def _matches(results: Results) -> pd.DataFrame:
@@ -81,11 +83,12 @@ def _matches(results: Results) -> pd.DataFrame:
         row |= {"method": result.method, "n_games": result.n_games}
         for name, share in shares.items():
             row |= {f"{name}_low": share.low, f"{name}_high": share.high}
+        row |= dict(zip(("x_forfeit", "o_forfeit"), result.forfeits, strict=True))
         rows.append(row)
     return pd.DataFrame(rows).astype({"n_games": "Int64"})
 
 
-def _standings(agents: list[Agent], results: Results, game: Game) -> pd.DataFrame:
+def _standings(agents: list[Agent], results: Results, trial: Trial) -> pd.DataFrame:
     points = {agent.name: _points(agent.name, results) for agent in agents}
     rows = []
     for agent in agents:
@@ -97,14 +100,15 @@ def _standings(agents: list[Agent], results: Results, game: Game) -> pd.DataFram
                 "agent": agent.name,
                 "rank": 1 + sum(sign < 0 for sign in order.values()),
                 "score": score.value,
-                "worst_score": _worst_score(agent, game),
+                "worst_score": _worst_score(agent, trial),
                 "method": method_of(*(results[match] for match in own)),
                 "score_low": max(0.0, score.low),
                 "score_high": min(1.0, score.high),
                 "level_with": "; ".join(sorted(name for name in order if order[name] == 0)) or None,
+                "forfeit": np.mean([results[one].forfeits[one.index(agent.name)] for one in own]),
             }
         )
-    table = pd.DataFrame(rows).astype({"level_with": "str"})
+    table = pd.DataFrame(rows).astype({"level_with": TEXT})
     keys = table.assign(score=-table["score"].round(10)).sort_values(["rank", "score", "agent"])
     return table.loc[keys.index].reset_index(drop=True)
 
@@ -126,7 +130,8 @@ def _order(
     return int(gap.low > TIE) - int(gap.high < -TIE)
 
 
-def _worst_score(agent: Agent, game: Game) -> float:
-    if not all(can_tabulate(agent, game, seat) for seat in SEATS):
+def _worst_score(agent: Agent, trial: Trial) -> float:
+    game = trial.game
+    if not all(exact_within(agent, game, seat, trial.n_games) for seat in SEATS):
         return np.nan
     return float(np.mean([worst_score(tabulate(agent, game, seat)) for seat in SEATS]))

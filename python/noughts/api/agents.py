@@ -1,5 +1,6 @@
 """`agent()`: anything that can play, as an Agent."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -7,24 +8,28 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from noughts.agents.base import Agent
-from noughts.agents.callers import Caller, PythonCaller, load_move_function
+from noughts.agents.base import Agent, is_ours
 from noughts.agents.chooser import Chooser
-from noughts.agents.functions import FunctionAgent, PolicyAgent
+from noughts.agents.foreign.base import ForeignAgent
+from noughts.agents.foreign.batches import PolicyAgent
+from noughts.agents.foreign.callers import PythonCaller, python_function
+from noughts.agents.foreign.lookups import read_table
+from noughts.agents.foreign.models import ForeignEvaluator
 from noughts.agents.wrappers import Noisy
-from noughts.api.catalogue import built_in, check_options, read_options
+from noughts.api import foreign
+from noughts.api.catalogue import built_in, check_options, read_options, split_options
+from noughts.api.foreign import CHECKING, LOOKING, Request
 from noughts.api.r_link import r_link
 from noughts.base.checks import listed
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import existing_file
 from noughts.bridges import openspiel
-from noughts.bridges.r.players import RCaller, load_r_function, r_evaluator
+from noughts.bridges.r.players import RCaller, load_r_function
 from noughts.bridges.r.references import RObject
-from noughts.files.archive import load_model
+from noughts.files.keras_files import ENDINGS, open_model
 from noughts.files.saving import load
 from noughts.game.rules import Game
-from noughts.learning.evaluator import Evaluator, ForeignEvaluator, output_width
-from noughts.learning.imitation import PolicyNetwork
+from noughts.learning.evaluator import Evaluator
 from noughts.learning.networks import is_keras_model
 
 _WITH_OPTIONS = re.compile(r"(.+?):(\s*[\w-]+\s*=.*)", re.DOTALL)
@@ -43,37 +48,71 @@ def agent(
     *,
     name: str | None = None,
     game: Game | None = None,
+    entry: str | None = None,
+    convention: str | Mapping[str, Any] | None = None,
+    on_error: str | None = None,
     mistake_rate: float = 0,
     random_opening: bool = False,
     **options: Any,
 ) -> Agent:
-    """Make an agent from a name, a function, a file, an evaluator or a model.
+    """Make an agent from a name, a function, a file, a table, an evaluator or a model.
+
+    Every function that takes an agent calls this for you, so use it only to set options.
 
     Args:
         source: A built-in name, optionally with options as in `"mcts:iterations=200"`; a function
-            `f(board)` or `f(board, player)`; a `.py`, `.R`, `.noughts`, `.keras` or `.h5` file;
-            an evaluator or Keras model; an OpenSpiel policy; or an object with `policy`.
+            of the board; a `.py`, `.R`, `.json`, `.noughts`, `.keras`, `.h5` or `.hdf5` file; a
+            dict from boards to moves or values; an evaluator or Keras model; an OpenSpiel policy;
+            or an object with `policy`.
         name: What results call it.
-        game: The game that a function or a Keras model is for, if not 3x3.
+        game: The game that a function, table or model is for, if not 3x3.
+        entry: The function to take from a `.py` or `.R` file, if it is not called `move`.
+        convention: How a board goes in and what comes out: `"cs50"`, `"connectx"`, `"detect"`, or
+            a mapping such as `{"symbols": (1, -1, 0), "view": "mover"}`.
+        on_error: What an error or an illegal move does: `"raise"` (the default) stops the work,
+            `"forfeit"` loses that game, and `"random"` plays any legal move instead.
         mistake_rate: The probability of playing a random move instead.
         random_opening: Whether the first move of the game is random.
         options: `style` and `depth` for an evaluator; `exact` for a function; a built-in's own.
+
+    Examples:
+        >>> def first_free(rows):
+        ...     return next((r, c) for r in range(3) for c in range(3) if rows[r][c] is None)
+        >>> nt.evaluate(nt.agent(first_free, convention="cs50"))["win"].round(3).tolist()
+        [0.781, 0.44]
     """
     if isinstance(source, str) and (match := _WITH_OPTIONS.fullmatch(source)):
         if not os.path.isfile(source):
             given: dict[str, Any] = {
                 "name": name,
+                "entry": entry,
+                "convention": convention,
+                "on_error": on_error,
                 "mistake_rate": mistake_rate,
                 "random_opening": random_opening,
             }
-            written = read_options(match[2].split(","))
+            written = read_options(split_options(match[2]))
             return agent(match[1], game=game, **(given | written | options))
-    made = _make(source, checked_game(game), options)
+    if on_error not in (None, "raise"):
+        options["on_error"] = on_error
+    request = Request(checked_game(game), convention, options)
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and re.search("[./]", source)):
+        made = _from_file(existing_file(source), entry, request)
+    elif entry is not None:
+        raise NoughtsError(f"entry names a function in a .py or .R file, not in {shown(source)}.")
+    else:
+        made = _make(source, request)
     if game is not None:
         made.check(game)
     if mistake_rate != 0 or random_opening is not False:
         made = Noisy(made, mistake_rate=mistake_rate, random_opening=random_opening)
     return made if name is None or name == made.name else made.renamed(str(name))
+
+
+def without_options(text: str) -> str:
+    """Give the name or the path in a text such as `bot.py:entry=best_move`."""
+    match = _WITH_OPTIONS.fullmatch(text)
+    return match[1] if match and not os.path.isfile(text) else text
 
 
 def checked_game(game: object) -> Game | None:
@@ -84,8 +123,8 @@ def checked_game(game: object) -> Game | None:
 
 
 def seated(sources: list[object], game: Game | None) -> tuple[list[Agent], Game]:
-    """Make agents and settle their game: the one given, else theirs, else 3x3."""
-    agents = [agent(source, game=game) for source in sources]
+    """Make agents that remember no answer, and settle their game: given, else theirs, else 3x3."""
+    agents = [agent(source, game=game).afresh() for source in sources]
     game = game or next((one.game for one in agents if one.game), Game())
     for one in agents:
         one.check(game)
@@ -109,33 +148,51 @@ def roster(sources: object, game: Game | None) -> tuple[list[Agent], Game]:
     return list(taken.values()), game
 
 
-def _make(source: Any, game: Game | None, options: dict[str, Any]) -> Agent:
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and re.search("[./]", source)):
-        return _from_file(existing_file(source), game, options)
+def _make(source: Any, request: Request, name: str | None = None) -> Agent:
+    if isinstance(source, RObject):
+        if source.is_function:
+            return foreign.from_function(RCaller(r_link(), source), name or source.name, request)
+        return foreign.from_r_model(r_link(), source, request)
+    if is_keras_model(source):
+        return foreign.from_keras(source, name or "model", request)
+    if isinstance(source, Mapping):
+        return foreign.from_table(source, name or "table", request)
+    if callable(getattr(source, "action_probabilities", None)):
+        game = openspiel.our_game(source.game) if hasattr(source, "game") else request.game
+        caller = PythonCaller(openspiel.PolicyFunction(source, game or Game()))
+        caller.portable = False
+        request = dataclasses.replace(request, game=game or Game())
+        return foreign.from_function(caller, type(source).__name__, request)
+    has_policy = callable(getattr(source, "policy", None))
+    if callable(source) and not has_policy:
+        return foreign.from_function(PythonCaller(source), name or name_of(source), request)
+    if request.convention is not None:
+        raise NoughtsError(
+            f"A convention is for someone's own function, table or model, not {shown(source)}."
+        )
+    if has_policy and not (isinstance(source, Agent) and is_ours(type(source))):
+        check_options(shown(getattr(source, "name", "this agent")), request.options, CHECKING)
+        return PolicyAgent(source, **request.options)
+    return _ours(source, request.options)
+
+
+def _ours(source: object, options: dict[str, Any]) -> Agent:
+    if isinstance(source, ForeignAgent) and set(options) == {"on_error"}:
+        return source.with_on_error(options["on_error"])
+    # None of our agents fails, so one setting can serve a whole tournament.
+    options = {key: value for key, value in options.items() if key != "on_error"}
     if isinstance(source, str):
         return built_in(source, options)
-    if isinstance(source, RObject):
-        return _from_r(source, source.name, game, options)
     if isinstance(source, Chooser) and options:
-        settings = {"style": source.style, "depth": source.depth} | options
-        return _make(source.evaluator, game, settings)
-    if is_keras_model(source):
-        return _from_keras(source, game or Game(), options)
+        made = _ours(source.evaluator, {"style": source.style, "depth": source.depth} | options)
+        made.convention = source.convention
+        return made
     if isinstance(source, Evaluator | ForeignEvaluator):
-        check_options("an evaluator", options, ["style", "depth"])
+        check_options("an evaluator", options, LOOKING)
         return Chooser(source, **options)
-    if callable(getattr(source, "action_probabilities", None)):
-        game = openspiel.our_game(source.game) if hasattr(source, "game") else game or Game()
-        name = type(source).__name__
-        caller = PythonCaller(openspiel.PolicyFunction(source, game), name)
-        caller.portable = False
-        return _from_caller(caller, name, game, options)
-    if isinstance(source, Agent) or callable(getattr(source, "policy", None)):
-        check_options(shown(getattr(source, "name", "this agent")), options, [])
-        return source if isinstance(source, Agent) else PolicyAgent(source)
-    if callable(source):
-        name = name_of(source)
-        return _from_caller(PythonCaller(source, name), name, game, options)
+    if isinstance(source, Agent):
+        check_options(shown(source.name), options, [])
+        return source
     raise NoughtsError(
         f"{shown(source)} is not an agent. Give a name such as 'random', a function of the "
         f"board, a file, or an evaluator."
@@ -148,36 +205,18 @@ def name_of(function: Callable[..., object]) -> str:
     return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
 
 
-def _from_caller(caller: Caller, name: str, game: Game | None, options: dict[str, Any]) -> Agent:
-    check_options("a function", options, ["exact"])
-    made = FunctionAgent(caller, name, **options)
-    made.game = game
-    return made
-
-
-def _from_r(source: RObject, name: str, game: Game | None, options: dict[str, Any]) -> Agent:
-    if source.is_function:
-        return _from_caller(RCaller(r_link(), source), name, game, options)
-    return _make(r_evaluator(r_link(), source, game or Game()), game, options).renamed(name)
-
-
-def _from_keras(model: Any, game: Game, options: dict[str, Any]) -> Agent:
-    if (width := output_width(model, game)) in (1, 3):
-        return _make(Evaluator(model, game), game, options)
-    if width == game.cells:
-        return _make(PolicyNetwork(model, game), game, options)
-    raise NoughtsError(
-        f"The model has {width} outputs. It needs three (draw, X, O), one (X wins) or one a cell."
-    )
-
-
-def _from_file(path: Path, game: Game | None, options: dict[str, Any]) -> Agent:
+def _from_file(path: Path, entry: str | None, request: Request) -> Agent:
     ending = path.suffix.lower()
-    if ending == ".py":
-        caller = PythonCaller(load_move_function(path), path.name)
-        return _from_caller(caller, path.stem, game, options)
-    if ending == ".r":
-        return _from_r(load_r_function(r_link(), path), path.stem, game, options)
-    content = load_model(path) if ending in (".keras", ".h5") else load(path)
-    made = _make(content, game, options)
+    if ending in (".py", ".r"):
+        function = (python_function if ending == ".py" else _r_function)(path, entry or "move")
+        return _make(function, request, path.stem)
+    if entry is not None:
+        raise NoughtsError(f"entry names a function in a .py or .R file, not in {path.name}.")
+    readers = {".json": read_table, **dict.fromkeys(ENDINGS, open_model)}
+    content = readers.get(ending, load)(path)
+    made = _make(content, request, path.stem)
     return made if isinstance(content, Agent) else made.renamed(path.stem)
+
+
+def _r_function(path: Path, entry: str) -> object:
+    return load_r_function(r_link(), path, entry)

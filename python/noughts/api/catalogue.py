@@ -1,7 +1,10 @@
 """The built-in agents by name, and the `name:option=value` way of writing them."""
 
+import ast
+import contextlib
 import inspect
 import json
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -92,6 +95,11 @@ def list_agents() -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def split_options(text: str) -> list[str]:
+    """Cut `a=1,b={"c": [2, 3]}` at the commas that come before a key."""
+    return re.split(r",(?=\s*[\w-]+\s*=)|,(?=[^\[\]{}()]*$)", text)
+
+
 def read_options(pairs: list[str]) -> dict[str, Any]:
     """Read `key=value` texts: numbers, true, false, none, lists such as [9,9], or words."""
     options = {}
@@ -104,6 +112,9 @@ def read_options(pairs: list[str]) -> dict[str, Any]:
 
 
 def _read_value(text: str) -> object:
+    if text.startswith("{"):  # a convention, as an error message writes it
+        with contextlib.suppress(ValueError, SyntaxError):
+            return ast.literal_eval(text.replace("null", "None"))
     try:
         return json.loads("null" if text.lower() == "none" else text.lower())
     except ValueError:

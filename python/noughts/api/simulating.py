@@ -76,4 +76,4 @@ def _prepared(
 ) -> tuple[engine.Pairing, int, int]:
     count, checked_seed = whole(n_games, "n_games", least=0, most=10**12), resolve_seed(seed)
     (x, o), game = seated(list(sides), game)
-    return engine.pair(x, o, game), count, checked_seed
+    return engine.pair(x, o, game, count), count, checked_seed

@@ -4,14 +4,17 @@ import dataclasses
 import hashlib
 import itertools
 import json
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from noughts.agents.chooser import STYLES, Chooser
-from noughts.api.agents import checked_game
+from noughts.api.agents import checked_game, without_options
 from noughts.api.evaluators import train_evaluator
 from noughts.api.judging import evaluate
 from noughts.api.learners import LEARNERS
@@ -20,6 +23,7 @@ from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import PathLike, as_path, writable_file
 from noughts.base.progress import progress
 from noughts.base.workers import Workers
+from noughts.files.fingerprints import fingerprint
 from noughts.files.saving import load, save
 from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator
@@ -43,10 +47,17 @@ class _Run:
     @property
     def file_name(self) -> str:
         """Name the run by what it trains, so that another sweep can reuse it."""
-        text = json.dumps(dataclasses.asdict(self), sort_keys=True)
+        text = json.dumps(dataclasses.asdict(self), sort_keys=True) + self._files
         return (
             f"{self.learner}-{self.seed}-{hashlib.sha256(text.encode()).hexdigest()[:16]}.noughts"
         )
+
+    @cached_property
+    def _files(self) -> str:
+        """Stand for the agents' files that the settings name, so that an edit is a new run."""
+        texts = [one for value in self.settings.values() for one in listed(value)]
+        paths = [Path(without_options(one)).expanduser() for one in texts if isinstance(one, str)]
+        return "".join(fingerprint(path) for path in paths if os.path.isfile(path))
 
     def __call__(self) -> tuple[str, pd.DataFrame]:
         trained = train_named(self.learner, game=self.game, seed=self.seed, **self.settings)
@@ -62,6 +73,7 @@ class _Run:
         for key, value in self.settings.items():
             column = f"{key}_setting" if key in rates else key
             labels[column] = json.dumps(value) if isinstance(value, list | tuple) else value
+        rates = rates.drop(columns="forfeit", errors="ignore")  # no trained agent forfeits
         return pd.concat([pd.DataFrame(labels, rates.index), rates], axis=1)
 
 

@@ -3,7 +3,8 @@
 import hashlib
 import random
 import secrets
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -24,28 +25,41 @@ def child_seed(seed: int, *labels: str | int) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little") >> 1
 
 
+class _EngineBits(np.random.PCG64):
+    """Tells the watch on users' functions that a draw from it, in any thread, is not theirs."""
+
+    unwatched = True
+
+
 def generator(seed: int, *labels: str | int) -> np.random.Generator:
     """Make the generator for one labelled use of a seed."""
-    return np.random.default_rng(child_seed(seed, *labels))
+    return np.random.Generator(_EngineBits(child_seed(seed, *labels)))
+
+
+_turn = threading.RLock()
+_thread = threading.local()
 
 
 @contextmanager
-def borrowed_generators(seed: int) -> Iterator[Callable[[], bool]]:
+def borrowed_generators(seed: int) -> Iterator[None]:
     """Seed the global generators for other people's code, and put them back afterwards.
 
-    Yields a function that tells whether either generator has been used so far.
+    There is one set for the whole process, so threads take turns.
     """
-    python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
-    random.seed(seed)
-    np.random.seed(seed % 2**32)  # noqa: NPY002
-    start = _global_state()
-    try:
-        yield lambda: _global_state() != start
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
+    if getattr(_thread, "shares", False):
+        yield
+        return
+    with _turn:
+        python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+        random.seed(seed)
+        np.random.seed(seed % 2**32)  # noqa: NPY002
+        try:
+            yield
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)  # noqa: NPY002
 
 
-def _global_state() -> tuple[object, ...]:
-    state = np.random.get_state(legacy=False)["state"]  # noqa: NPY002
-    return random.getstate(), *(np.asarray(part).tobytes() for part in state.values())
+def share_generators() -> None:
+    """Let this thread use the generators that the thread that started it has borrowed."""
+    _thread.shares = True

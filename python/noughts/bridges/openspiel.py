@@ -11,6 +11,7 @@ from numpy.random import Generator
 from noughts.agents.base import Agent, draw_moves
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, optional_module
+from noughts.base.seeds import generator
 from noughts.game.lines import O, X
 from noughts.game.rules import Game
 
@@ -39,7 +40,7 @@ def _policy_at(agent: Agent, game: Game, state: Any, rng: Generator) -> Array:
         raise NoughtsError(f"This adapter is for {game}, not {theirs}. Pass game= when making it.")
     board, history = game.board(), state.history()
     board[history[0::2]], board[history[1::2]] = X, O
-    return agent.policy(board, game, rng=rng)
+    return np.asarray(agent.choose(board[None], game, rng)[0])
 
 
 def as_policy(agent: Agent, game: Game, rng: Generator) -> Any:
@@ -75,7 +76,7 @@ class PolicyFunction:
     def __init__(self, policy: Any, game: Game) -> None:
         self.policy, self.spiel_game = policy, their_game(game)
         self.history: list[int] = []
-        self.rng = np.random.default_rng(0)
+        self.rng = generator(0)
 
     def __call__(self, board: Array) -> Array:
         self.history = self._order(board)

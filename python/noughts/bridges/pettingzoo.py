@@ -37,8 +37,8 @@ def as_actor(agent: Agent, rng: Generator) -> Callable[[Observation], int | None
         # A finished board is shown to both players, so its marks cannot be told apart by turn.
         if winners(board[None], lines_of(GAME))[0] != PLAYING:
             return None
-        policy = agent.policy(board, GAME, rng=rng)
-        return int(SWAP[draw_moves(policy[None], rng)[0]])
+        policy = agent.choose(GAME.board(board)[None], GAME, rng)
+        return int(SWAP[draw_moves(policy, rng)[0]])
 
     return act
 

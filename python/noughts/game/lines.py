@@ -145,12 +145,15 @@ def successors(boards: Array, players: Array) -> tuple[Array, Array, Array]:
     return parents, cells, children
 
 
-def distinct(boards: Array) -> tuple[Array, Array]:
-    """Give the different boards of a batch, and each row's index among them."""
+def board_keys(boards: Array) -> Array:
+    """Give each board a value that sorts, and that only an equal board shares."""
     cells = boards.shape[1]
     if cells <= 39:  # 3**39 fits an int64, and integers sort far faster than rows
-        keys = boards @ 3 ** np.arange(cells, dtype=np.int64)
-    else:
-        keys = np.ascontiguousarray(boards).view(f"V{cells}").ravel()
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        return np.asarray(boards @ 3 ** np.arange(cells, dtype=np.int64))
+    return np.ascontiguousarray(boards).view(f"V{cells}").ravel()
+
+
+def distinct(boards: Array) -> tuple[Array, Array]:
+    """Give the different boards of a batch, and each row's index among them."""
+    _, first, inverse = np.unique(board_keys(boards), return_index=True, return_inverse=True)
     return boards[first], inverse

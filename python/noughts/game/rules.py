@@ -118,8 +118,20 @@ def checked_boards(game: Game, value: object) -> Array:
     return boards
 
 
+def legal_cells(boards: Array, game: Game) -> Array:
+    """Mask the cells that may be played on boards that are known to be unfinished."""
+    return np.asarray(boards == rules.EMPTY)
+
+
+def why_illegal(board: Array, cell: int, game: Game) -> str:
+    """Say in a sentence why a cell may not be played on an unfinished board."""
+    return f"{rules.SEATS[board[cell]]} has already taken {game.names[cell]}."
+
+
 def cell_index(game: Game, cell: object, *, first: int = 0) -> int:
     """Read a cell's name, or its number counting from `first`, as an index from 0."""
+    if type(cell) is int and 0 <= cell - first < game.cells:
+        return cell - first
     if isinstance(cell, str) and cell.strip().lower() in game.names:
         return game.names.index(cell.strip().lower())
     if isinstance(cell, Real) and not isinstance(cell, bool):

@@ -34,7 +34,7 @@ class Curve:
         """Judge the agent as it is after `step` units of training."""
         if not self.wanted:
             return
-        rates = evaluate(agent, RANDOM, self.trial).drop(columns="opponent")
+        rates = evaluate(agent, RANDOM, self.trial).drop(columns=["opponent", "forfeit"])
         worst = [
             worst_loss(tabulate(agent, self.trial.game, seat)) if method == "exact" else np.nan
             for seat, method in zip(SEATS, rates["method"], strict=True)

@@ -13,7 +13,7 @@ from noughts.game.lines import DRAW, PLAYING, O, X, distinct, movers
 from noughts.game.notation import board_texts, cell_columns
 from noughts.game.rules import Game, graph_of
 from noughts.game.symmetry import canonical
-from noughts.learning.views import swapped
+from noughts.game.views import swapped
 from noughts.simulation.games import with_game
 
 WIN_SCORE = 100

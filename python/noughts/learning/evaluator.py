@@ -1,16 +1,19 @@
 """Evaluators: models that forecast a board's winner."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from noughts.agents.foreign.models import ForeignEvaluator as ForeignEvaluator
 from noughts.base.checks import finite
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
 from noughts.base.records import as_text
 from noughts.game.rules import Game, checked_boards
+from noughts.learning.activations import as_chances, output_kind
 from noughts.learning.encoding import one_hot
 from noughts.learning.networks import NUMBERS_AT_ONCE, Model, forward, weights_stamp
 
@@ -43,11 +46,23 @@ class Evaluator:
     def forecast(self, boards: Array) -> Array:
         """Predict without checking the boards."""
         step = NUMBERS_AT_ONCE // self.game.cells
-        parts = [
-            as_forecast(forward(self.model, one_hot(some)), len(some))
-            for some in (boards[start : start + step] for start in range(0, len(boards), step))
-        ]
+        parts = [self._forecast(boards[at : at + step]) for at in range(0, len(boards), step)]
         return np.concatenate([np.zeros((0, 3)), *parts])
+
+    def _forecast(self, boards: Array) -> Array:
+        chances = as_chances(finite(forward(self.model, one_hot(boards))), self._kind)
+        if chances.shape[1] not in (1, 3):
+            raise NoughtsError(
+                f"The model has {chances.shape[1]} outputs. An evaluator has three (draw, X, O), "
+                f"or one (X wins)."
+            )
+        if chances.shape[1] == 1:
+            return np.column_stack([np.zeros(len(chances)), chances, 1 - chances])
+        return chances
+
+    @cached_property
+    def _kind(self) -> str:
+        return kind_of(self.model, self.game)
 
     def stamp(self) -> Hashable:
         """Change when the model is trained further."""
@@ -61,34 +76,9 @@ class Evaluator:
         return title if self.metrics.empty else f"{title}\n{as_text(self.metrics)}"
 
 
-@dataclass(frozen=True, eq=False)
-class ForeignEvaluator:
-    """Another library's model, behind a function from boards to its outputs."""
-
-    outputs: Callable[[Array], Array]
-    game: Game
-    portable: bool = True
-
-    def forecast(self, boards: Array) -> Array:
-        """Give the probabilities of a draw, an X win and an O win, (n, 3)."""
-        return as_forecast(self.outputs(boards), len(boards))
-
-    def stamp(self) -> Hashable:
-        """Never change."""
-        return None
-
-
-def as_forecast(outputs: Array, count: int) -> Array:
-    """Read a model's outputs as draw, X and O. A single output is the chance that X wins."""
-    values = np.asarray(outputs, dtype=np.float64)
-    if values.shape in ((count,), (count, 1)):
-        values = np.column_stack([np.zeros(count), values.ravel(), 1 - values.ravel()])
-    if values.shape != (count, 3):
-        raise NoughtsError(
-            f"The model gave outputs of shape {values.shape} for {count} boards. "
-            f"An evaluator gives three for each board (draw, X, O), or one (X wins)."
-        )
-    return finite(values)
+def kind_of(model: Model, game: Game) -> str:
+    """Tell what the outputs mean, for a model that reads `encode(boards)`."""
+    return output_kind(model, 0, lambda _: forward(model, one_hot(np.eye(game.cells))))
 
 
 def output_width(model: Model, game: Game) -> int:

@@ -19,9 +19,9 @@ from noughts.game.lanes import Shifts, layout, set_up, toggle
 from noughts.game.lines import EMPTY, X
 from noughts.game.rules import Game
 from noughts.game.symmetry import symmetries
+from noughts.game.views import movers_view
 from noughts.learning.encoding import one_hot
 from noughts.learning.networks import Model, forward, weights_stamp
-from noughts.learning.views import movers_view
 
 EXPLORATION = 1.5
 MOST_EDGES = 1 << 24  # 16 bytes each

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from noughts.agents.base import Agent, best_of, draw_moves
-from noughts.agents.chooser import TIE
+from noughts.agents.base import Agent, best_by_ratio, draw_moves
 from noughts.agents.learned import Learned
 from noughts.analysis.exact import RANDOM
 from noughts.base.checks import finite, flag, whole
@@ -17,7 +16,7 @@ from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed, generator
 from noughts.game.lines import distinct
-from noughts.game.rules import Game
+from noughts.game.rules import Game, legal_cells
 from noughts.learning.curves import Curve
 from noughts.learning.descent import Descent, cross_entropy
 from noughts.learning.encoding import one_hot
@@ -59,9 +58,7 @@ class PolicyNetwork(Learned):
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
         outputs = finite(forward(self.model, one_hot(boards))).reshape(boards.shape)
-        # A softmax may leave every free cell a tiny share, so ties are judged by ratio.
-        scale = np.abs(np.where(boards == 0, outputs, -np.inf).max(axis=1, keepdims=True))
-        return best_of(outputs / np.where(scale > 0, scale, 1), boards, TIE)
+        return best_by_ratio(outputs, legal_cells(boards, game))
 
     def stamp(self) -> Hashable:
         return weights_stamp(self.model)

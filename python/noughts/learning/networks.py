@@ -96,13 +96,22 @@ def copy_of(model: Model, seed: int) -> Model:
 
 
 def forward(model: Model, features: Array) -> Array:
-    """Run a model on many rows, as float64. `predict()` costs far more for each call."""
-    step = max(1, NUMBERS_AT_ONCE // max(128, features.shape[1]))
-    parts = [
-        model.predict_on_batch(features[start : start + step])
-        for start in range(0, len(features), step)
-    ]
-    return np.concatenate(parts, dtype=np.float64)
+    """Run a model with one output on many rows, as float64 (n, width)."""
+    return forward_heads(model, features)[0]
+
+
+def forward_heads(model: Model, features: Array | list[Array]) -> list[Array]:
+    """Run a model on many rows, and give each output. `predict()` costs far more for each call."""
+    inputs = features if isinstance(features, list) else [features]
+    step = max(1, NUMBERS_AT_ONCE // max(128, inputs[0][0].size))
+    parts = []
+    for start in range(0, len(inputs[0]), step):
+        some = [part[start : start + step] for part in inputs]
+        outputs = model.predict_on_batch(some if isinstance(features, list) else some[0])
+        heads = list(outputs.values()) if isinstance(outputs, dict) else outputs
+        parts.append(heads if isinstance(heads, list | tuple) else [heads])
+    joined = (np.concatenate(head, dtype=np.float64) for head in zip(*parts, strict=True))
+    return [head.reshape(len(head), -1) for head in joined]
 
 
 def weights_stamp(model: Model) -> int:

@@ -149,8 +149,10 @@ def _rival(opponent: Agent | None, game: Game) -> Rival | None:
     if game.cells > MOST_SMALL_CELLS or not all(opponent.exact_on(game, seat) for seat in SEATS):
         return None
     links = graph_of(game).links
-    weights = tabulate(opponent, game, X).weights + tabulate(opponent, game, O).weights
-    return Rival(links.node_of, links.edges, weights)
+    x, o = tabulate(opponent, game, X), tabulate(opponent, game, O)
+    if len(x.forfeits) or len(o.forfeits):
+        return None
+    return Rival(links.node_of, links.edges, x.weights + o.weights)
 
 
 def _blank_memory(game: Game, episodes: int) -> Memory:

@@ -21,13 +21,13 @@ from noughts.base.seeds import child_seed, generator
 from noughts.game.lines import DRAW, PLAYING, X, movers, winners
 from noughts.game.rules import Game, lines_of
 from noughts.game.symmetry import symmetries
+from noughts.game.views import movers_view
 from noughts.learning.curves import Curve
 from noughts.learning.descent import Descent, cross_entropy
 from noughts.learning.encoding import one_hot
 from noughts.learning.guided_search import EXPLORATION, Guide, GuidedSearch, checked_iterations
 from noughts.learning.networks import Model, load_keras, weights_stamp
 from noughts.learning.plans import Plan, rate, refuse_endless, setting
-from noughts.learning.views import movers_view
 
 MOST_CELLS_HELD = 400_000_000  # 12 bytes each
 MOST_ACTIVATIONS = 200_000_000

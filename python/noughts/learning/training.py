@@ -12,7 +12,7 @@ from noughts.base.seeds import generator
 from noughts.game.lines import distinct
 from noughts.game.symmetry import symmetries
 from noughts.learning.encoding import one_hot
-from noughts.learning.evaluator import Evaluator, output_width
+from noughts.learning.evaluator import Evaluator, kind_of, output_width
 from noughts.learning.examples import Examples, held_out, merged
 from noughts.learning.metrics import forecast_metrics
 from noughts.learning.networks import (
@@ -133,7 +133,11 @@ def _network(examples: Examples, recipe: Recipe, seed: int, start: Model | None)
         raise NoughtsError(f"model must be a Keras model, not {shown(start)}.")
     if (width := output_width(start, game)) != 3:
         raise NoughtsError(f"The model has {width} outputs. It needs three: draw, X and O.")
-    return copy_of(start, seed)
+    twin = copy_of(start, seed)
+    if kind_of(start, game) == "chances":
+        return twin
+    keras = load_keras()
+    return keras.Sequential([keras.Input((2 * game.cells,)), twin, keras.layers.Softmax()])
 
 
 def _optimizer(recipe: Recipe, steps: int) -> Any:

@@ -1,23 +1,5 @@
-"""Boards as one side sees them, so that one model serves both seats."""
+"""Boards as one side sees them."""
 
-import numpy as np
+from noughts.game.views import last_movers_view, movers_view, swapped
 
-from noughts.base.compiled import Array
-from noughts.game.lines import EMPTY, O, X, movers
-
-_SWAPPED = np.array([EMPTY, O, X], np.int8)
-
-
-def swapped(boards: Array) -> Array:
-    """Exchange X and O."""
-    return np.asarray(_SWAPPED[boards])
-
-
-def movers_view(boards: Array) -> Array:
-    """Write the marks of the player to move as X, and the other's as O."""
-    return np.where((movers(boards) == X)[:, None], boards, swapped(boards))
-
-
-def last_movers_view(boards: Array) -> Array:
-    """Write the marks of the player who has just moved as X, and the other's as O."""
-    return swapped(movers_view(boards))
+__all__ = ["last_movers_view", "movers_view", "swapped"]

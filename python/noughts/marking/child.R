@@ -4,7 +4,7 @@
 local(envir = new.env(parent = baseenv()), {
   arguments <- commandArgs(trailingOnly = TRUE)
   caller <- new.env(parent = baseenv())
-  sys.source(arguments[[1]], caller)
+  for (file in c("dice.R", "caller.R")) sys.source(file.path(arguments[[1]], file), caller)
   options(keep.source = TRUE)
   # In another locale, accented letters would reach the feedback as escapes.
   for (locale in c("C.UTF-8", "en_US.UTF-8")) {
@@ -23,7 +23,7 @@ local(envir = new.env(parent = baseenv()), {
   send <- function(...) {
     fields <- c(...)
     pairs <- if (length(fields)) paste0("\"", names(fields), "\":", fields, collapse = ",")
-    with_pipe(arguments[[4]], "w", function(pipe) writeLines(paste0("{", pairs, "}"), pipe))
+    with_pipe(arguments[[5]], "w", function(pipe) writeLines(paste0("{", pairs, "}"), pipe))
   }
 
   json_text <- function(text, limit = 4000) {
@@ -32,13 +32,20 @@ local(envir = new.env(parent = baseenv()), {
     paste0("\"", paste(sprintf("\\u%s%s", bytes[1, ], bytes[2, ]), collapse = ""), "\"")
   }
 
-  json_answer <- function(answer) {
+  json <- function(answer) {
     if (is.null(answer)) {
       return("null")
     }
     answer <- answer[seq_len(min(length(answer), most_items))]
+    if (is.list(answer)) {
+      items <- vapply(answer, json, "")
+      if (is.null(names(answer))) {
+        return(paste0("[", paste(items, collapse = ","), "]"))
+      }
+      return(paste0("{", paste0(lapply(names(answer), json_text), ":", items, collapse = ","), "}"))
+    }
     items <- if (is.character(answer)) {
-      vapply(answer, json_text, "", limit = 100)
+      vapply(answer, json_text, "", limit = 400)
     } else if (is.logical(answer)) {
       tolower(answer)
     } else {
@@ -66,40 +73,38 @@ local(envir = new.env(parent = baseenv()), {
     c(error = json_text(message), trace = json_text(trace))
   }
 
-  answer <- function(move, question) {
-    board <- matrix(as.integer(strsplit(question[[3]], "")[[1]]), 1)
+  answer <- function(move, word) {
+    ends <- seq(2, nchar(word), 2)
+    request <- unserialize(as.raw(strtoi(substring(word, ends - 1, ends), 16L)))
     calls <<- list()
     began <- unclass(Sys.time())
-    asked <- caller$ask_function(move, board, as.integer(question[[2]]), as.integer(question[[1]]))
-    seconds <- sprintf("%.6f", unclass(Sys.time()) - began)
-    if (is.null(asked$error)) {
-      send(answer = json_answer(asked$answers[[1]]), seconds = seconds, drew = tolower(asked$drew))
-    } else {
-      send(failure(asked$error), drew = tolower(asked$drew))
-    }
+    asked <- caller$ask_function(move, request[3], request[[1]], request[[2]])
+    reply <- asked$replies[[1]]
+    send(
+      if (is.null(reply$error)) c(answer = json(reply$answer)) else failure(reply$error),
+      board = json(reply$board), draws = json(reply$draws), loose = json(asked$loose),
+      seconds = sprintf("%.6f", unclass(Sys.time()) - began)
+    )
   }
 
   serve <- function(move) {
-    with_player <- caller$takes_player(move)
-    watched <- function(board, player) {
-      withCallingHandlers(
-        if (with_player) move(board, player) else move(board),
-        error = remember_calls
-      )
-    }
-    while (length(line <- with_pipe(arguments[[3]], "r", function(pipe) readLines(pipe, 1)))) {
-      for (question in strsplit(strsplit(line, " ")[[1]], ":")) answer(watched, question)
+    traced <- function(...) withCallingHandlers(move(...), error = remember_calls)
+    while (length(line <- with_pipe(arguments[[4]], "r", function(pipe) readLines(pipe, 1)))) {
+      for (word in strsplit(line, " ")[[1]]) answer(traced, word)
     }
   }
 
   set.seed(0)
   send()
-  move <- tryCatch(
-    withCallingHandlers(caller$load_move_function(arguments[[2]]), error = remember_calls),
+  loaded <- tryCatch(
+    withCallingHandlers(
+      caller$load_function(arguments[[2]], arguments[[3]]),
+      error = remember_calls
+    ),
     error = function(error) send(failure(conditionMessage(error)))
   )
-  if (is.function(move)) {
-    send()
-    serve(move)
+  if (is.list(loaded)) {
+    send(parameters = json(caller$parameters_of(loaded$fun)), skipped = json(loaded$skipped))
+    serve(loaded$fun)
   }
 })

@@ -1,19 +1,21 @@
 """The program that runs one Python submission. `runner.py` describes what it reads and writes.
 
-It is started as a script, and imports nothing from the package: that would take ten times as long
-as the rest of its start, for every submission and again after every crash.
+It is started as a script, and does not import the package: that would take ten times as long as
+the rest of its start, for every submission and again after every crash. It calls the function with
+the library's own code, from the three files that are written to be loaded alone.
 """
 
+import base64
 import faulthandler
+import importlib
 import json
 import os
+import pickle
 import random
-import runpy
 import sys
-import time
 import traceback
 import types
-from collections.abc import Callable
+from collections.abc import Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -21,12 +23,15 @@ from typing import Any
 import numpy as np
 
 MOST_ITEMS = 400
-SIGNATURES = Path(__file__).parents[1] / "agents" / "signatures.py"
+FOREIGN = Path(__file__).parents[1] / "agents" / "foreign"
 Message = dict[str, object]
 
 
-def serve(file: Path, requests: int, replies: int) -> None:
-    """Load the submission, then answer boards until the marker leaves."""
+def serve(file: Path, entry: str, requests: int, replies: int) -> None:
+    """Load the submission, then answer questions until the marker leaves."""
+    package = sys.modules["_calling"] = types.ModuleType("_calling")
+    package.__path__ = [str(FOREIGN)]
+    calling, loading = (importlib.import_module(f"_calling.{one}") for one in ("guest", "loading"))
     with open(requests) as source, open(replies, "w") as sink:
 
         def send(message: Message) -> None:
@@ -34,42 +39,30 @@ def serve(file: Path, requests: int, replies: int) -> None:
 
         send({})
         try:
-            move = _load(file)
+            module = sys.modules["submission"] = types.ModuleType("submission")
+            _seed(0)
+            move, skipped = loading.load_function(file, entry, module)
+            guest = calling.Guest(move)
+            send({"parameters": calling.parameters_of(move), "skipped": skipped})
         except BaseException as error:
             send(_failure(error))
             return
-        send({})
         for line in source:
-            for question in line.split():
-                seed, player, cells = question.split(":")
-                board = np.array(list(map(int, cells)), np.int8)
-                send(_answer(move, board, int(player), int(seed)))
+            for word in line.split():
+                seed, watched, question = pickle.loads(base64.b64decode(word))  # from the marker
+                _seed(seed)
+                send(_answer(guest, calling.Question(*question), watched))
 
 
-def _load(file: Path) -> Callable[..., object]:
-    module = sys.modules["submission"] = types.ModuleType("submission")
-    module.__file__ = str(file.resolve())
-    _seed(0)
-    exec(compile(file.read_bytes(), file.name, "exec"), module.__dict__)
-    move: Any = getattr(module, "move", None)
-    if not callable(move):
-        raise NameError(f"{file.name} must define move(board) or move(board, player).")
-    count = runpy.run_path(str(SIGNATURES))["arity"](move, "move")
-    return lambda *arguments: move(*arguments[:count])
-
-
-def _answer(move: Callable[..., object], board: object, player: int, seed: int) -> Message:
-    _seed(seed)
-    untouched = _next_draws()
-    _seed(seed)
-    began = time.perf_counter()
+def _answer(guest: Any, question: object, watched: bool) -> Message:
     try:
-        answer = move(board, player)
-        seconds = time.perf_counter() - began
-        message: Message = {"answer": _plain(answer), "seconds": seconds}
+        (call,), loose = guest.ask([question], watched=watched)
+        message = {"draws": call.draws, "loose": loose, "seconds": call.seconds}
+        if call.error is not None:
+            return message | _failure(call.error)
+        return message | {"answer": _plain(call.answer), "board": _plain(call.board)}
     except BaseException as error:
-        message = _failure(error)
-    return message | {"drew": _next_draws() != untouched}
+        return _failure(error)
 
 
 def _seed(seed: int) -> None:
@@ -77,38 +70,33 @@ def _seed(seed: int) -> None:
     np.random.seed(seed)  # noqa: NPY002
 
 
-def _next_draws() -> tuple[float, float]:
-    return random.random(), np.random.random()  # noqa: NPY002
-
-
-def _plain(answer: object) -> object:
-    """Reduce an answer to one plain value or a flat list of them."""
-    items = np.array(list(answer) if isinstance(answer, set | frozenset) else answer, object)
-    values = [_item(value) for value in items.ravel()[:MOST_ITEMS]]
-    return values if items.ndim else values[0]
-
-
-def _item(value: object) -> object:
-    value = value.item() if isinstance(value, np.generic) else value
+def _plain(value: Any, depth: int = 3) -> object:
+    """Reduce an answer to what JSON can hold."""
+    if hasattr(value, "__array__"):
+        value = np.asarray(value).ravel()[:MOST_ITEMS].tolist() if np.ndim(value) else value.item()
     if value is None or (isinstance(value, int) and abs(value) < 2**53):
         return value
-    return float(value) if isinstance(value, Real) else str(value)[:100]
+    if depth and isinstance(value, Mapping):
+        return {str(k)[:100]: _plain(v, depth - 1) for k, v in list(value.items())[:MOST_ITEMS]}
+    if depth and isinstance(value, list | tuple | set | frozenset | range):
+        return [_plain(item, depth - 1) for item, _ in zip(value, range(MOST_ITEMS), strict=False)]
+    return float(value) if isinstance(value, Real) else str(value)[:400]
 
 
 def _failure(error: BaseException) -> Message:
     report = traceback.TracebackException.from_exception(error)
-    own = __file__, str(SIGNATURES)
-    report.stack[:] = [frame for frame in report.stack if frame.filename not in own]
+    own = __file__, str(FOREIGN), sys.modules["ast"].__file__ or __file__
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(own)]
     trace = "".join(report.format())[-4000:]
     return {"error": f"{type(error).__name__}: {report}"[:1000], "trace": trace}
 
 
 if __name__ == "__main__":
     faulthandler.enable()
-    name, *pipes = sys.argv[1:]
+    name, function, *pipes = sys.argv[1:]
     # A submission may import noughts, which is not on the path when R is the host.
     sys.path.append(str(Path(__file__).parents[2]))
     sys.argv = [name]
     for pipe in pipes:
         os.set_inheritable(int(pipe), False)
-    serve(Path(name), *map(int, pipes))
+    serve(Path(name), function, *map(int, pipes))

@@ -6,19 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from noughts.agents.base import evenly
-from noughts.agents.detection import table_if_exact
-from noughts.agents.tables import Table, build_table
+from noughts.agents.base import Probe
+from noughts.agents.foreign.callers import Failure
+from noughts.agents.foreign.conventions import default_for
+from noughts.agents.inspection import table_if_exact
+from noughts.agents.tables import Table, build_table, tabulate
 from noughts.analysis.audit import losing_line
-from noughts.analysis.exact import reach_against_random
+from noughts.analysis.exact import RANDOM, exact_result, in_seats, reach_against_random
 from noughts.analysis.statistics import Result
 from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
-from noughts.game.lines import DRAW, EMPTY, PLAYING, O, X, distinct
-from noughts.game.rules import Game, graph_of
+from noughts.game.lines import PLAYING, O, X, distinct
+from noughts.game.rules import graph_of
 from noughts.marking.examinee import Examinee, ExhaustedError
 from noughts.marking.findings import Findings, SeatFindings, blunders
-from noughts.marking.runner import Fault, running
+from noughts.marking.runner import running
 from noughts.marking.settings import Scheme
 from noughts.marking.sparring import Bout, spar
 
@@ -33,7 +36,11 @@ def examine(name: str, file: Path, scheme: Scheme, cancel: threading.Event) -> F
         if fault is not None:
             return findings
         # O goes first: its openings have the shorter allowance, so an endless loop shows sooner.
-        o, x = (Examinee(runner, scheme.game, seat) for seat in (O, X))
+        reading = default_for(runner.language)
+        try:
+            o, x = (Examinee(runner, reading, scheme.game, seat) for seat in (O, X))
+        except NoughtsError as error:
+            return dataclasses.replace(findings, load_fault=Failure(str(error)))
         as_o = _examine_seat(o, scheme, scheme.limits.total / 2)
         as_x = _examine_seat(x, scheme, scheme.limits.total / 2)
     return dataclasses.replace(findings, seats=(as_x, as_o), replies=x.replies | o.replies)
@@ -54,7 +61,7 @@ def _examine_seat(examinee: Examinee, scheme: Scheme, seconds: float) -> SeatFin
     examinee.allow(0.75 * seconds)
     cut_short = False
     try:
-        if table := _table(examinee):
+        if table := table_if_exact(examinee, examinee.game, examinee.seat, Probe()):
             return _from_table(table, examinee)
         examinee.forget()
         examinee.runner.stop()  # games start from the state that the file itself sets up
@@ -65,53 +72,27 @@ def _examine_seat(examinee: Examinee, scheme: Scheme, seconds: float) -> SeatFin
     return dataclasses.replace(_from_games(*bouts, examinee), cut_short=cut_short)
 
 
-def _table(examinee: Examinee) -> Table | None:
-    """Give its table, with no move where it fails, or None if it is random or keeps state."""
-
-    def ask(boards: Array, _: Game, seed: int) -> tuple[Array, bool]:
-        policy = examinee.ask(boards, seed)
-        # Detection needs a move on every board, so the first free cell stands in for a fault.
-        free = boards == EMPTY
-        stand_in = evenly(free & (free.cumsum(axis=1) == 1))
-        moved = policy.any(axis=1, keepdims=True)
-        return np.where(moved, policy, stand_in), examinee.drew or examinee.wavered
-
-    game, seat = examinee.game, examinee.seat
-    padded = table_if_exact(ask, game, seat)
-    if padded is None:
-        return None
-
-    def real_moves(boards: Array) -> Array:
-        moved = np.array([examinee.fault_on(board) is None for board in boards])
-        return np.asarray(padded.rows(graph_of(game).nodes(boards)) * moved[:, None])
-
-    return build_table(real_moves, game, seat)
-
-
 def _from_table(table: Table, examinee: Examinee) -> SeatFindings:
     game, seat, graph = table.game, table.seat, graph_of(table.game)
     nodes = table.own_nodes()
-    boards, policy = graph.boards(nodes), table.rows(nodes)
+    boards, (policy, failing) = graph.boards(nodes), table.attempts(nodes)
     visits = reach_against_random(table)
     examinee.retime(boards, visits[nodes])
-    failed = ~policy.any(axis=1)
-    forfeits = visits[nodes][failed].sum()
-    endings = np.array([visits[graph.links.winners == winner].sum() for winner in (DRAW, X, O)])
-    endings[3 - seat] += forfeits
+    failed, forfeits = failing > 0, visits[nodes] * failing
     careful = build_table(lambda b: table.rows(graph.nodes(b)) * ~blunders(b, game), game, seat)
     sound = not failed.any() and not (policy * blunders(boards, game)).any()
     safe = 1.0 if sound else reach_against_random(careful)[graph.links.winners != PLAYING].sum()
-    illegal = forfeits / visits[nodes].sum()
+    illegal = forfeits.sum() / visits[nodes].sum()
     return SeatFindings(
         seat,
-        outcome=Result(endings / endings.sum()),
+        outcome=exact_result(*in_seats(table, tabulate(RANDOM, game, 3 - seat))),
         legal=Result(np.array([1 - illegal, illegal])),
         safe=Result(np.array([safe, 1 - safe])),
         boards=boards,
         policy=policy,
         frequency=visits[nodes],
-        faults=_faults(boards[failed], visits[nodes][failed], examinee),
-        losing_line=losing_line(table),
+        faults=_faults(boards[failed], forfeits[failed], examinee),
+        losing_line=losing_line(dataclasses.replace(table, forfeits=np.zeros(0))),
         seconds_per_move=_pace(boards, visits[nodes], examinee),
         sound=sound,
     )
@@ -131,7 +112,7 @@ def _from_games(rated: list[Bout], hunted: list[Bout], examinee: Examinee) -> Se
     lost = [bout.moves for bout in bouts if bout.winner == 3 - seat and not bout.forfeited]
     return SeatFindings(
         seat,
-        outcome=_tally(np.array([bout.winner for bout in rated]), 3),
+        outcome=_outcome(rated, seat),
         legal=_tally(cells[counted] < 0, 2),
         safe=_tally(np.bincount(which, unsafe)[: len(rated)] > 0, 2),
         boards=boards,
@@ -145,11 +126,17 @@ def _from_games(rated: list[Bout], hunted: list[Bout], examinee: Examinee) -> Se
     )
 
 
+def _outcome(bouts: list[Bout], seat: int) -> Result:
+    share = sum(bout.forfeited for bout in bouts) / len(bouts)
+    result = _tally(np.array([bout.winner for bout in bouts]), 3)
+    return dataclasses.replace(result, forfeits=(share, 0) if seat == X else (0, share))
+
+
 def _tally(values: Array, kinds: int) -> Result:
     return Result(np.bincount(values, minlength=kinds) / len(values), len(values))
 
 
-def _faults(boards: Array, weights: Array, examinee: Examinee) -> list[tuple[Array, Fault]]:
+def _faults(boards: Array, weights: Array, examinee: Examinee) -> list[tuple[Array, Failure]]:
     ordered = boards[np.argsort(-weights.astype(np.float32), kind="stable")]
     return [(board, fault) for board in ordered if (fault := examinee.fault_on(board))]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from noughts.agents.answers import FIRST_CELL
+from noughts.agents.foreign.conventions import FIRST_CELL
 from noughts.analysis.mistakes import describe_moves, move_costs
 from noughts.base.compiled import Array
 from noughts.game.lines import SEATS, X

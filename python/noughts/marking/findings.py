@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from noughts.agents.foreign.callers import Failure, Reply
 from noughts.analysis.statistics import Result
 from noughts.base.compiled import Array
 from noughts.game.rules import Game, graph_of
-from noughts.marking.runner import LANGUAGES, Fault, Reply
+from noughts.marking.runner import LANGUAGES
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class SeatFindings:
     boards: Array  # (n, cells)
     policy: Array  # (n, cells), short of 1 by the chance of a fault
     frequency: Array  # (n,)
-    faults: list[tuple[Array, Fault]]  # a board and its fault, the most frequent first
+    faults: list[tuple[Array, Failure]]  # a board and its fault, the most frequent first
     losing_line: str | None
     seconds_per_move: float  # NaN if it never moved
     sound: bool  # no blunder and no fault was found
@@ -52,7 +53,7 @@ class Findings:
     name: str
     file: Path
     source: str
-    load_fault: Fault | None = None
+    load_fault: Failure | None = None
     seats: tuple[SeatFindings, ...] = ()
     replies: dict[bytes, Reply] = field(default_factory=dict)  # by the board's bytes
 
@@ -62,7 +63,7 @@ class Findings:
         return LANGUAGES[self.file.suffix.lower()]
 
     @property
-    def faults(self) -> list[tuple[Array, Fault]]:
+    def faults(self) -> list[tuple[Array, Failure]]:
         """Both seats' faults, those of the seat with fewer legal moves first."""
         seats = sorted(self.seats, key=lambda seat: seat.legal.shares[0])
         return [found for seat in seats for found in seat.faults]

@@ -12,7 +12,8 @@ from noughts.agents.tables import tabulate
 from noughts.analysis.exact import RANDOM, in_seats, outcome
 from noughts.analysis.reply import best_reply
 from noughts.analysis.statistics import Estimate, Result, points_for, weighted_sum, wilson
-from noughts.game.lines import DRAW, SEATS
+from noughts.base.frames import TEXT
+from noughts.game.lines import DRAW, SEATS, X
 from noughts.game.rules import Game
 from noughts.marking.findings import Findings
 from noughts.marking.settings import Scheme
@@ -127,14 +128,14 @@ def seat_table(results: list[Graded]) -> pd.DataFrame:
     """Give a row for each seat of each submission that loaded, with its rates against random."""
     rates = [f"{name}{end}" for end in ("", "_low", "_high") for name in ("win", "draw", "loss")]
     types = {
-        "submission": "str",
-        "seat": "str",
+        "submission": TEXT,
+        "seat": TEXT,
         "unbeatable": "boolean",
-        "losing_line": "str",
+        "losing_line": TEXT,
         "failed_boards": "int64",
-        "method": "str",
+        "method": TEXT,
         "n_games": "Int64",
-        **dict.fromkeys(rates, "float64"),
+        **dict.fromkeys([*rates, "forfeit"], "float64"),
     }
     rows = []
     for findings in (result.findings for result in results):
@@ -144,5 +145,6 @@ def seat_table(results: list[Graded]) -> pd.DataFrame:
                 [findings.name, SEATS[seat.seat], seat.unbeatable, seat.losing_line]
                 + [len(seat.faults), seat.outcome.method, seat.outcome.n_games]
                 + [getattr(share, end) for end in ("value", "low", "high") for share in shares]
+                + [seat.outcome.forfeits[seat.seat - X]]
             )
     return pd.DataFrame(rows, columns=list(types)).astype(types)

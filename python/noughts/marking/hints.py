@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from noughts.agents.answers import FIRST_CELL
+from noughts.agents.foreign.answers import flattened
+from noughts.agents.foreign.conventions import FIRST_CELL
 from noughts.analysis.mistakes import move_costs
 from noughts.base.compiled import Array
 from noughts.game.lines import EMPTY, winning_moves
@@ -32,6 +33,10 @@ _SYMPTOMS = {
     r"FileNotFoundError|cannot open (the connection|file)": (
         "Your file is run alone in an empty folder. Put any data that it needs inside it."
     ),
+    r"EOFError|waits for the keyboard": (
+        "Nobody types while your file is marked, so it cannot read input. Use the board that "
+        "move() is given."
+    ),
     r"must define move": "The function must be called move, in lower case, at the top level.",
     r"has no attribute '(index|count)'": (
         "The board is a NumPy array. Use list(board) to get a list's methods."
@@ -51,13 +56,6 @@ def hints(findings: Findings, game: Game) -> list[str]:
     else:
         told = {f"{fault.kind}: {fault.message}" for _, fault in findings.faults}
     found = [hint for sign, hint in _SYMPTOMS.items() if any(re.search(sign, one) for one in told)]
-    # R gives an empty line where Python gives an error, so only its source can tell.
-    reads = findings.language == "R" and re.search(r"\breadline\(|\bstdin\b", findings.source)
-    if any(reads or "EOFError" in one for one in told):
-        found.append(
-            "Nobody types while your file is marked, so it cannot read input. Use the board that "
-            "move() is given."
-        )
     if not findings.seats:
         return found
     slips = list(_wrong_cells(findings, game)) or list(_only_as_x(findings, game))
@@ -72,7 +70,7 @@ def _wrong_cells(findings: Findings, game: Game) -> Iterator[str]:
     answers = [
         (np.frombuffer(key, np.int8), cells)
         for key, reply in findings.replies.items()
-        if (cells := np.asarray(reply.answer).ravel()).dtype.kind in "if" and len(cells)
+        if (cells := np.asarray(flattened(reply.answer))).dtype.kind in "if" and len(cells)
     ]
     if not answers:
         return

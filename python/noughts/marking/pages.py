@@ -112,7 +112,7 @@ def _templates() -> "jinja2.Environment":
 
 
 def _rate(share: Estimate) -> str:
-    interval = f" ({100 * share.low:.1f} to {100 * share.high:.1f})"
+    interval = f" ({percent(share.low)[:-1]} to {percent(share.high)[:-1]})"
     return percent(share.value) + interval * (share.low != share.high)
 
 

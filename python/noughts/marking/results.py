@@ -21,7 +21,7 @@ class Marks(Record):
             grade_low, grade_high, validity, soundness, strength, speed, seconds_per_move, language.
         seats: A row for each seat of each file that loaded: submission, seat, unbeatable,
             losing_line, failed_boards, method, n_games, and win, draw and loss against random with
-            their intervals.
+            their intervals, and forfeit.
         feedback: A row a file: submission, text.
     """
 

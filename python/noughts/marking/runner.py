@@ -1,29 +1,32 @@
 """Asking a submission about boards, and restarting it when it dies.
 
-The marker sends a line of questions, each `seed:player:cells`. The child writes lines of JSON: `{}`
-when its interpreter is up, `{}` when the file has loaded, then `answer`, `seconds` and `drew` for
-each question. `error` and `trace` report a failure. The child never sees a mark.
+The marker sends a line of questions, each a word in its child's own serialization. The child writes
+lines of JSON: `{}` when its interpreter is up, its function's `parameters` when the file has
+loaded, then `answer`, `board`, `draws`, `loose` and `seconds` for each question. `error` and
+`trace` report a failure. The child never sees a mark.
 """
 
+import base64
 import json
 import os
+import pickle
 import re
 import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from noughts.base.compiled import Array
+from noughts.agents.foreign.callers import Caller, Failure, Reply
+from noughts.agents.foreign.guest import Parameter, Question
 from noughts.base.errors import NoughtsError
 from noughts.base.paths import BUNDLED
-from noughts.game.lines import movers
+from noughts.bridges.r.players import r_question
+from noughts.bridges.r.to_r import to_r
+from noughts.bridges.r.wire import dumps
 from noughts.marking.settings import Limits
 
 if TYPE_CHECKING:
@@ -31,29 +34,12 @@ if TYPE_CHECKING:
 
 LANGUAGES = {".py": "Python", ".r": "R"}
 START_SECONDS = 60
-QUESTIONS_SENT = 64
+QUESTIONS_SENT = 32
 FATAL = ("timeout", "out of memory", "crash")
 # The lines of Python's crash report that say nothing about the submission.
-_NOT_THEIRS = re.compile(r'^(Current thread|Extension modules|  File ".*/child.py").*\n?', re.M)
-
-
-@dataclass(frozen=True)
-class Fault:
-    """Why there is no move: `illegal move`, `error`, or one of `FATAL`."""
-
-    kind: str
-    message: str
-    trace: str = ""
-
-
-@dataclass(frozen=True)
-class Reply:
-    """What came back for one board."""
-
-    answer: object = None
-    fault: Fault | None = None
-    seconds: float = 0.0
-    drew: bool = False
+_NOT_THEIRS = re.compile(
+    r'^(Current thread|Extension modules|  File ".*/(child|guest).py").*\n?', re.M
+)
 
 
 def rscript() -> str:
@@ -65,12 +51,13 @@ def rscript() -> str:
     return found
 
 
-class Runner:
+class Runner(Caller):
     """Keeps one submission running, from a copy in a folder of its own."""
 
     def __init__(self, file: Path, home: Path, limits: Limits, cancel: threading.Event) -> None:
         self.file, self.home, self.limits, self.cancel = file, home, limits, cancel
         self.language = LANGUAGES[file.suffix.lower()]
+        self.entry, self.skipped_input = "move", False
         self._child: Child | None = None
         self._spent = 0.0
         self._has_hung = False
@@ -80,7 +67,7 @@ class Runner:
         """The time that the submission has taken so far."""
         return self._spent + (self._child.clock if self._child else 0)
 
-    def load(self) -> Fault | None:
+    def load(self) -> Failure | None:
         """Start the submission afresh, and say why if it does not load."""
         from noughts.marking.process import Child
 
@@ -89,31 +76,41 @@ class Runner:
             self.home.mkdir(exist_ok=True)
             shutil.copyfile(self.file, self.home / self.file.name)
         except OSError as error:
-            return Fault("error", f"The file cannot be read: {error.strerror or 'not a file'}.")
+            return Failure(f"The file cannot be read: {error.strerror or 'not a file'}.")
         self._child = Child(self._command(), self.home, self.limits.memory, self.cancel)
-        if fault := self._receive(START_SECONDS).fault:
+        if fault := self._receive(START_SECONDS)[0].failure:
             said = " ".join([fault.message, *fault.trace.split()[-30:]])
             raise NoughtsError(f"{self.language} did not start, so nothing was marked. {said}")
-        if fault := self._receive(self.limits.load).fault:
+        if fault := self._receive(self.limits.load)[0].failure:
             self.stop()
         return fault
 
-    def ask(self, boards: Array, seed: int) -> Iterator[Reply]:
-        """Yield a reply for each board. Only after a fatal one may the caller stop reading."""
-        seeds = (seed + np.arange(len(boards))) % 2**31
+    def stream(
+        self, questions: Sequence[tuple[Question, int]], seed: int, *, watched: bool
+    ) -> Iterator[tuple[Reply, bool]]:
+        """Yield the reply to each question, given with its ply, and whether it drew loosely.
+
+        Only after a fatal one, or after `stop`, may the caller stop reading.
+        """
         sent = 0
-        for row, board in enumerate(boards):
+        for row, (_, ply) in enumerate(questions):
             if self._child is None:
                 if fault := self.load():
-                    yield Reply(fault=Fault("crash", f"It did not load again. {fault.message}"))
+                    message = f"It did not load again. {fault.message}"
+                    yield Reply(failure=Failure(message, kind="crash")), False
                     continue
                 sent = row
             if row == sent and self._child:
                 sent = row + QUESTIONS_SENT
-                self._child.send(_questions(boards[row:sent], seeds[row:sent]))
+                some = enumerate(questions[row:sent], seed + row)
+                self._child.send(" ".join(self._word(one, at, watched) for at, (one, _) in some))
             # The openings' allowance is for slow searches, not for one endless loop after another.
-            marks = len(board) if self._has_hung else int(np.count_nonzero(board))
-            yield self._receive(self.limits.for_move(marks))
+            yield self._receive(self.limits.move if self._has_hung else self.limits.for_move(ply))
+
+    def _word(self, question: Question, seed: int, watched: bool) -> str:
+        if self.language == "R":
+            return dumps(to_r([seed % 2**31, watched, r_question(question)])).hex()
+        return base64.b64encode(pickle.dumps((seed % 2**31, watched, tuple(question)))).decode()
 
     def stop(self) -> None:
         """End the child process, if there is one."""
@@ -124,31 +121,36 @@ class Runner:
     def _command(self) -> list[str]:
         here, file = Path(__file__).parent, f"./{self.file.name}"
         if self.language == "Python":
-            return [sys.executable, "-P", str(here / "child.py"), file]
-        caller = BUNDLED / "r" / "R" / "caller.R"
-        return [rscript(), "--no-init-file", str(here / "child.R"), str(caller), file]
+            return [sys.executable, "-P", str(here / "child.py"), file, self.entry]
+        shared = str(BUNDLED / "r" / "R")
+        return [rscript(), "--no-init-file", str(here / "child.R"), shared, file, self.entry]
 
-    def _receive(self, seconds: float) -> Reply:
+    def _receive(self, seconds: float) -> tuple[Reply, bool]:
         from noughts.marking.process import StoppedError
 
         assert self._child is not None
         try:
-            return self._read(json.loads(self._child.receive(seconds).decode(errors="replace")))
+            message = json.loads(self._child.receive(seconds).decode(errors="replace"))
+            return self._read(message), bool(message.get("loose"))
         except StoppedError as error:
-            fault = Fault(error.kind, str(error), self._tidy(error.detail))
+            fault = Failure(str(error), kind=error.kind, trace=self._tidy(error.detail))
         except (ValueError, TypeError, AttributeError, RecursionError):
-            fault = Fault("crash", "It broke its connection to the marker.")
+            fault = Failure("It broke its connection to the marker.", kind="crash")
         if fault.kind == "timeout":
             self._has_hung, self._spent = True, self._spent + seconds
         self.stop()
-        return Reply(fault=fault)
+        return Reply(failure=fault), False
 
     def _read(self, message: dict[str, Any]) -> Reply:
-        drew = bool(message.get("drew"))
+        if "parameters" in message:
+            self.parameters = [Parameter(*one) for one in message["parameters"]]
+            self.skipped_input = bool(message["skipped"])
+        draws = [(odds, pick) for odds, pick in message.get("draws", ())]
         if "error" not in message:
-            return Reply(message.get("answer"), None, float(message.get("seconds", 0)), drew)
+            seconds = float(message.get("seconds", 0))
+            return Reply(message.get("answer"), None, draws, seconds, message.get("board"))
         summary = " ".join(self._tidy(message["error"]).split())[:300].rstrip(":")
-        return Reply(fault=Fault("error", summary, self._tidy(message["trace"])), drew=drew)
+        return Reply(failure=Failure(summary, trace=self._tidy(message["trace"])), draws=draws)
 
     def _tidy(self, text: str) -> str:
         text = text.replace(f"{self.home}/", "").replace(f"./{self.file.name}", self.file.name)
@@ -167,8 +169,3 @@ def running(file: Path, limits: Limits, cancel: threading.Event) -> Iterator[Run
         finally:
             runner.stop()
             kill_strays(runner.home)
-
-
-def _questions(boards: Array, seeds: Array) -> str:
-    cells = (row.tobytes().decode() for row in boards + np.int8(ord("0")))
-    return " ".join(map("{}:{}:{}".format, seeds, movers(boards), cells))

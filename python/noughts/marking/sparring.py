@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from noughts.agents.base import draw_moves
+from noughts.agents.base import draw_attempts
 from noughts.base.compiled import Array
 from noughts.game.lines import EMPTY, PLAYING, X
 from noughts.game.rules import graph_of
@@ -62,8 +62,7 @@ def _play(examinee: Examinee, opponent: Opponent, rng: np.random.Generator) -> B
     while bout.winner == PLAYING:
         player = X + len(bout.moves) % 2
         if player == examinee.seat:
-            policy = examinee.play(board, rng)
-            cell = int(draw_moves(policy[None], rng)[0]) if policy.any() else -1
+            cell = int(draw_attempts(examinee.play(board, rng), rng)[0])
             bout.turns.append((board.copy(), cell))
         else:
             cell = opponent(board)

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from noughts.agents.base import Agent, draw_moves
+from noughts.agents.base import Agent, draw_attempts, draw_moves
 from noughts.base.compiled import GOLDEN, Array, kernel, mix
 from noughts.base.seeds import generator
 from noughts.game import lines
 from noughts.game.lanes import Shifts, layout, play_out
 from noughts.game.rules import Game, lines_of
+
+FORFEIT = 2
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,15 @@ class RandomPlay:
 
 @dataclass(frozen=True)
 class BatchPlay:
-    """Asks the agents for each ply of many games at once."""
+    """Asks the agents for each ply of many games at once.
+
+    With `forfeits`, a game may end in one: its winner is then written with FORFEIT added.
+    """
 
     game: Game
     x: Agent
     o: Agent
+    forfeits: bool = False
 
     def __call__(self, seed: int, first: int, moves: Array, winners: Array) -> None:
         """Fill `moves` and `winners` with the games numbered from `first`."""
@@ -42,7 +48,12 @@ class BatchPlay:
     def _play(self, moves: Array, winners: Array, rng: np.random.Generator) -> None:
         boards, live = np.zeros(moves.shape, np.int8), np.arange(len(moves))
         for ply in range(self.game.cells):
-            cells = draw_moves((self.x, self.o)[ply % 2].choose(boards, self.game, rng), rng)
+            agent = (self.x, self.o)[ply % 2]
+            if not self.forfeits:
+                cells = draw_moves(agent.choose(boards, self.game, rng), rng)
+            elif (cells := draw_attempts(agent.attempt(boards, self.game, rng), rng)).min() < 0:
+                winners[live[cells < 0]] = FORFEIT + lines.O - ply % 2
+                boards, live, cells = boards[cells >= 0], live[cells >= 0], cells[cells >= 0]
             boards[np.arange(len(live)), cells] = lines.X + ply % 2
             moves[live, ply] = cells
             winners[live] = lines.winners(boards, lines_of(self.game))

@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from noughts.agents.base import Agent
+from noughts.agents.inspection import prepared
 from noughts.agents.rules import Random
-from noughts.agents.tables import MOST_SMALL_CELLS, TableAgent, tabulate
+from noughts.agents.tables import Table, TableAgent, tabulate
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
@@ -17,7 +18,7 @@ from noughts.base.workers import HERE, Workers
 from noughts.game.lines import O, X
 from noughts.game.rules import Game
 from noughts.simulation.alias import table_play
-from noughts.simulation.direct import BatchPlay, RandomPlay
+from noughts.simulation.direct import FORFEIT, BatchPlay, RandomPlay
 from noughts.simulation.games import Games, move_type
 
 # Chunks have fixed sizes, never a share for each worker, so workers cannot change the games.
@@ -55,23 +56,33 @@ class Pairing:
         return Games(self.game, moves, np.empty(n_games, np.int8), self.x, self.o)
 
 
-def pair(x: Agent, o: Agent, game: Game) -> Pairing:
-    """Prepare two agents to play."""
+def pair(
+    x: Agent, o: Agent, game: Game, n_games: int | None = None, *, forfeits: bool = False
+) -> Pairing:
+    """Prepare two agents to play. `n_games` caps the calls spent on checking a user's code.
+
+    Without `forfeits`, a forfeit is an error, as a record holds only games that were finished.
+    """
     x.check(game)
     o.check(game)
-    if game.cells <= MOST_SMALL_CELLS and x.exact_on(game, X) and o.exact_on(game, O):
-        return Pairing(game, x.name, o.name, _joined(tabulate(x, game, X), tabulate(o, game, O)))
+    (x, x_table), (o, o_table) = _quickest(x, game, X, n_games), _quickest(o, game, O, n_games)
+    if x_table and o_table:
+        return Pairing(game, x.name, o.name, _joined(x_table, o_table))
     if isinstance(x, Random) and isinstance(o, Random):
         return Pairing(game, x.name, o.name, RandomPlay(game))
-    x, o = _quickest(x, game, X), _quickest(o, game, O)
-    return Pairing(game, x.name, o.name, BatchPlay(game, x, o), x.portable and o.portable)
+    return Pairing(game, x.name, o.name, BatchPlay(game, x, o, forfeits), x.portable and o.portable)
 
 
-def _quickest(agent: Agent, game: Game, seat: int) -> Agent:
-    """Let a table stand in for an exact agent in one seat."""
-    if game.cells <= MOST_SMALL_CELLS and agent.exact_on(game, seat):
-        return TableAgent(agent.name, game, tabulate(agent, game, seat).weights)
-    return agent.in_batches(game, seat)
+def _quickest(
+    agent: Agent, game: Game, seat: int, n_games: int | None
+) -> tuple[Agent, Table | None]:
+    """Let a table stand in for an exact agent. It is given too, if it always has a move."""
+    agent, exact = prepared(agent, game, seat, n_games)
+    if not exact:
+        return agent, None
+    table = tabulate(agent, game, seat)
+    stand_in = TableAgent(agent.name, game, table.weights, table.forfeits)
+    return stand_in, None if len(table.forfeits) else table
 
 
 @dataclass(frozen=True)
@@ -125,9 +136,12 @@ def simulate(pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE)
     return games
 
 
-def count_results(pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE) -> Array:
-    """Play games and keep only the numbers of draws, X wins and O wins."""
-    counts = np.zeros(3, np.int64)
+def count_results(
+    pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE
+) -> tuple[Array, Array]:
+    """Play games and keep only the numbers of draws, X wins and O wins, and of their forfeits."""
+    counts = np.zeros(3 + FORFEIT, np.int64)
     for games in stream(pairing, n_games, seed, workers):
-        counts += np.bincount(games.winners, minlength=3)
-    return counts
+        counts += np.bincount(games.winners, minlength=len(counts))
+    by_forfeit = counts[[FORFEIT + X, FORFEIT + O]]
+    return counts[:3] + np.array([0, *by_forfeit]), by_forfeit[::-1]

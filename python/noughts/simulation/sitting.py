@@ -5,7 +5,7 @@ from string import ascii_lowercase
 import numpy as np
 from numpy.random import Generator
 
-from noughts.agents.base import Agent, draw_moves
+from noughts.agents.base import Agent, draw_attempts
 from noughts.agents.mcts import Mcts
 from noughts.agents.minimax import Minimax
 from noughts.agents.rules import OneStep
@@ -24,11 +24,13 @@ class Sitting:
     def __init__(self, game: Game, agents: dict[int, Agent], rng: Generator) -> None:
         self.game, self.agents, self.rng = game, agents, rng
         self.boards = [game.board()]
-        self.left = False
+        self.left = self.forfeited = False
 
     @property
     def winner(self) -> int | None:
         """The result, once there is one."""
+        if self.forfeited:
+            return 3 - self._mover
         winner: int = self.game.winner(self.boards[-1])
         return None if winner == PLAYING else winner
 
@@ -75,9 +77,10 @@ class Sitting:
         said = []
         if self.winner is None and self._mover in self.agents:
             player = self.agents[self._mover]
-            (cell,) = draw_moves(
-                player.choose(self.boards[-1][None], self.game, self.rng), self.rng
-            )
+            attempt = player.attempt(self.boards[-1][None], self.game, self.rng)
+            if (cell := draw_attempts(attempt, self.rng)[0]) < 0:
+                self.forfeited = True
+                return f"{player.name} gives no legal move, and forfeits. You win."
             said.append(f"{player.name} plays {self.game.names[cell]}.")
             self.boards.append(self.game.play(self.boards[-1], cell))
         said.append(drawing(self.boards[-1], self.game))

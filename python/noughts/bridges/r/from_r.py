@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from noughts.base.frames import TEXT
 from noughts.base.records import Record
 from noughts.bridges.r.references import RObject, lent
 from noughts.bridges.r.to_r import record_class
@@ -70,7 +71,7 @@ def _table(value: Vector) -> pd.DataFrame:
 
 def _column(vector: Vector) -> Any:
     if vector.kind == "character":
-        return pd.array(vector.values, dtype="str")
+        return pd.array(vector.values, dtype=TEXT)
     if vector.kind == "double":
         return np.where(np.isnan(vector.values), np.nan, vector.values)
     missing = vector.values == NA_INTEGER

@@ -1,65 +1,104 @@
-"""R functions and R models, in the forms that agents are made from."""
+"""Calling a user's R function."""
 
+import copy
+import warnings
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from noughts.agents.answers import Failure
-from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError
+from noughts.agents.foreign.callers import Caller, Failure, OutOfStepsError, Reply
+from noughts.agents.foreign.guest import Parameter, Question
+from noughts.base.errors import Note, NoughtsError
 from noughts.bridges.r.link import Link, RError
 from noughts.bridges.r.references import RObject
-from noughts.game.lines import movers
-from noughts.game.notation import cell_columns
-from noughts.game.rules import Game
-from noughts.learning.encoding import feature_names, one_hot
-from noughts.learning.evaluator import ForeignEvaluator
+from noughts.bridges.r.wire import NA_REAL, Vector, texts
+
+# R has no count of lines, so a trial's steps become seconds.
+STEPS_A_SECOND = 200_000
 
 
-class RCaller:
-    """Calls an R function of the board."""
+class RCaller(Caller):
+    """Calls an R function in this process."""
 
     language = "R"
     portable = False
 
     def __init__(self, link: Link, function: RObject) -> None:
         self.link, self.function = link, function
+        self.parameters = [Parameter(*one) for one in link("parameters", function)]
+        self.seconds: float | None = None
 
-    def __call__(self, boards: Array, seed: int) -> tuple[list[object], bool]:
-        reply = self.link("ask", self.function, boards, movers(boards), seed)
-        failure = [Failure(" ".join(reply["error"].split()))] if reply["error"] is not None else []
-        return reply["answers"] + failure, reply["drew"]
+    def ask(
+        self, questions: Sequence[Question], seed: int, *, watched: bool
+    ) -> tuple[list[Reply], bool]:
+        asked = Vector("list", [r_question(question) for question in questions])
+        found = self.link("ask", self.function, asked, seed, watched, self.seconds)
+        replies = [r_reply(reply) for reply in found["replies"]]
+        failures = (reply.failure.message for reply in replies if reply.failure)
+        if self.seconds and any("time limit" in message for message in failures):
+            raise OutOfStepsError
+        return replies, found["loose"]
+
+    def on_trial(self, steps: int) -> Caller:
+        twin = copy.copy(self)
+        twin.seconds = steps / STEPS_A_SECOND
+        return twin
+
+    def composed(self, encode: Any, predict: Any) -> Caller:
+        if not all(isinstance(one, RObject | None) for one in (encode, predict)):
+            raise NoughtsError("For an R function, encode and predict must be R functions too.")
+        made = RCaller(self.link, self.link("compose", self.function, encode, predict))
+        made.parameters = RCaller(self.link, encode).parameters if encode else made.parameters[:1]
+        return made
 
 
-def load_r_function(link: Link, path: Path) -> RObject:
-    """Run an R file and give its `move` function."""
+def r_question(question: Question) -> Vector:
+    """Write a question as caller.R reads it."""
+    board, arguments = _r_value(question.board), [_r_value(one) for one in question.arguments]
+    fields = {"script": Vector("integer", list(question.script))}
+    if isinstance(question.place, str):
+        fields |= {"variable": texts(question.place), "board": board}
+    else:
+        arguments.insert(question.place, board)
+    names = texts(*[""] * len(arguments), *question.keywords)
+    arguments += map(_r_value, question.keywords.values())
+    fields["arguments"] = Vector("list", arguments, {"names": names} if question.keywords else {})
+    return Vector("list", list(fields.values()), {"names": texts(*fields)})
+
+
+def r_reply(reply: dict[str, Any]) -> Reply:
+    """Read what caller.R gives for one call."""
+    draws = [(odds, pick) for odds, pick in reply["draws"]]
+    if "error" in reply:
+        return Reply(failure=Failure(" ".join(reply["error"].split())), draws=draws)
+    return Reply(reply["answer"], draws=draws, board=reply["board"])
+
+
+def _r_value(value: Any) -> Vector:
+    """Numbers become doubles, nested lists a matrix, and None becomes NA."""
+    if isinstance(value, dict):
+        fields = [_r_value(item) for item in value.values()]
+        return Vector("list", fields, {"names": texts(*map(str, value))})
+    array = value if isinstance(value, np.ndarray) else np.array(value, object)
+    items = array.ravel(order="F").tolist()
+    shape = {"dim": Vector("integer", array.shape)} if array.ndim > 1 else {}
+    if any(isinstance(item, str) for item in items):
+        return Vector("character", [None if item is None else str(item) for item in items], shape)
+    if all(isinstance(item, bool) for item in items):
+        return Vector("logical", items, shape)
+    return Vector("double", [NA_REAL if item is None else item for item in items], shape)
+
+
+def load_r_function(link: Link, path: Path, entry: str) -> RObject:
+    """Run an R file and give its function."""
     try:
-        function: RObject = link("load", path.resolve())
+        loaded = link("load", path.resolve(), entry)
     except RError as error:
         raise NoughtsError(f"{path.name} does not load: {error}") from None
+    if loaded["skipped"]:
+        message = f"The part of {path.name} that waits for the keyboard was left out."
+        warnings.warn(message, Note, stacklevel=2)
+    function: RObject = loaded["fun"]
     return function
-
-
-def r_evaluator(link: Link, model: RObject, game: Game) -> ForeignEvaluator:
-    """Wrap an R model. It is shown the columns of `positions()` and of `encode()`."""
-    if not link("can_predict", model):
-        raise NoughtsError(
-            f"{model.name} is not an agent: it is neither a function nor a model with a "
-            f"predict() method."
-        )
-
-    def outputs(boards: Array) -> Array:
-        columns = cell_columns(game.cells) + feature_names(game.cells)
-        table = pd.DataFrame(np.hstack([boards, one_hot(boards).astype(np.int8)]), columns=columns)
-        table = table.assign(game=1, ply=np.count_nonzero(boards, axis=1))
-        # Some predict() methods drop a single row's dimensions, so there are always two.
-        padded = table.iloc[[0, *range(len(table))]]
-        try:
-            values = np.asarray(link("predict", model, padded))
-        except RError as error:
-            raise NoughtsError(f"{model.name} could not predict: {error}") from None
-        # An NA makes the array one of objects; the caller refuses it as missing.
-        return np.full(len(boards), np.nan) if values.dtype == object else np.atleast_1d(values)[1:]
-
-    return ForeignEvaluator(outputs, game, portable=False)

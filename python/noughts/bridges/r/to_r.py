@@ -31,8 +31,8 @@ class Classed:
 
 def to_r(value: Any) -> Vector | None:
     """Convert a value. Agents, evaluators and unknown objects stay here, and R gets a handle."""
-    if value is None:
-        return None
+    if value is None or isinstance(value, Vector):
+        return value
     if isinstance(value, str | os.PathLike):
         return texts(os.fspath(value))
     if isinstance(value, SCALARS | np.ndarray):
@@ -75,6 +75,7 @@ def _handle(value: object) -> Vector:
     if isinstance(value, Agent):
         classes = ["nt_agent"]
         fields = ("name", "game", "style", "depth", "evaluator", "settings", "curve", "metrics")
+        fields += ("convention",) * (value.convention is not None)
     elif isinstance(value, Evaluator):
         classes, fields = ["nt_evaluator"], ("game", "history", "metrics", "settings")
     known = {name: getattr(value, name) for name in fields if hasattr(value, name)}

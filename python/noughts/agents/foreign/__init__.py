@@ -1,0 +1,1 @@
+"""Other people's agents: their functions, objects, models and tables, and their conventions."""

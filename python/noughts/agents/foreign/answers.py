@@ -1,0 +1,224 @@
+"""Reading what a user's function or table gave as move probabilities."""
+
+from collections.abc import Iterator, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from noughts.agents.base import best_by_ratio
+from noughts.agents.foreign.base import BadAnswerError
+from noughts.agents.foreign.callers import Reply
+from noughts.agents.foreign.conventions import FIRST_CELL, Convention, token
+from noughts.agents.foreign.showing import container_of, in_view, symbols_on
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError, shown
+from noughts.game.lines import movers
+from noughts.game.notation import board_texts
+from noughts.game.rules import Game, cell_index, cell_range, legal_cells, why_illegal
+
+_SINGLE = (int, float, str, type(None))
+
+
+class Reader:
+    """Reads one function's replies under one convention."""
+
+    def __init__(self, name: str, language: str, convention: Convention, game: Game) -> None:
+        self.name, self.language, self.convention, self.game = name, language, convention, game
+        self.first = convention.first_cell
+
+    def read(self, reply: Reply, board: Array) -> Array | BadAnswerError:
+        """Give a policy (cells,), or the error that names the board."""
+        if reply.failure is not None:
+            return self.failed(reply, board)
+        try:
+            legal = legal_cells(board[None], self.game)[0]
+            policy = self._policy(reply, board, legal)
+            if (wrong := policy * ~legal).any():
+                raise NoughtsError(why_illegal(board, int(np.flatnonzero(wrong)[0]), self.game))
+        except NoughtsError as error:
+            return self.failed(reply, board, str(error))
+        return policy
+
+    def failed(self, reply: Reply, board: Array, problem: str = "") -> BadAnswerError:
+        """Word the error for a call that raised one, or whose answer has a problem."""
+        (text,) = board_texts(board[None], self.game.cols)
+        if reply.failure is not None:
+            error = BadAnswerError(f"{self.name} failed on {text} with {reply.failure.message}")
+            error.__cause__ = reply.failure.cause
+            return error
+        stop = "" if text.endswith(".") else "."  # an empty last cell already looks like one
+        said = _in_words(reply.answer, self.language)
+        return BadAnswerError(f"{self.name} returned {said} on {text}{stop} {problem}")
+
+    def picked(self, answer: Any) -> Any:
+        """Take the part of an answer such as (score, move) that the convention points to."""
+        pick = self.convention.pick
+        if isinstance(pick, tuple):
+            return [self._part(answer, one) for one in pick]
+        return answer if pick is None else self._part(answer, pick)
+
+    def _part(self, answer: Any, pick: int | str) -> Any:
+        try:
+            if isinstance(pick, str):
+                return answer[pick] if isinstance(answer, Mapping) else getattr(answer, pick)
+            parts = list(answer.values()) if isinstance(answer, Mapping) else answer
+            if isinstance(parts, list | tuple | np.ndarray) and pick >= FIRST_CELL[self.language]:
+                return parts[pick - FIRST_CELL[self.language]]
+        except (LookupError, TypeError, AttributeError):
+            pass
+        raise NoughtsError(f"It has no part {shown(pick)} to pick.")
+
+    def _policy(self, reply: Reply, board: Array, legal: Array) -> Array:
+        answer, kind = self.picked(reply.answer), self.convention.answer
+        if kind in ("scores", "probabilities"):
+            return by_cell(self._numbers(answer, legal)[None], legal[None], kind)[0]
+        if kind == "board":
+            cells = [self._changed_cell(answer, reply.board, board)]
+        elif kind == "row_col":
+            cells = self._pairs(flattened(answer))
+        elif kind == "column":
+            cells = [self._in_column(column, legal) for column in flattened(answer)]
+        elif (per_cell := self._per_cell(values := flattened(answer))) is not None:
+            return per_cell
+        else:
+            cells = [self._cell(value) for value in values]
+        if not cells:
+            raise NoughtsError("It must give at least one cell.")
+        policy = np.zeros(self.game.cells)
+        policy[cells] = 1
+        return policy if len(cells) == 1 else np.asarray(policy / policy.sum())
+
+    def _cell(self, value: object) -> int:
+        game, own = self.game, self.first == FIRST_CELL[self.language]
+        if isinstance(value, str) and value.strip().isdecimal():
+            value = int(value)
+        try:
+            cell = cell_index(game, value, first=self.first)
+        except NoughtsError:
+            where = f"In {self.language}" if own else "Under this convention"
+            raise NoughtsError(f"{where}, cells are {cell_range(game, self.first)}.") from None
+        if self.language == "R" and self.convention.shape == "grid" and not isinstance(value, str):
+            return cell % game.rows * game.cols + cell // game.rows  # R counts down the columns
+        return cell
+
+    def _index(self, value: object, size: int, what: str) -> int:
+        if isinstance(value, Real) and not isinstance(value, bool):
+            if float(value).is_integer() and 0 <= float(value) - self.first < size:
+                return int(float(value)) - self.first
+        raise NoughtsError(f"{what} are {self.first} to {size - 1 + self.first}.")
+
+    def _pairs(self, values: list[object]) -> list[int]:
+        if len(values) % 2:
+            raise NoughtsError("It must give a row and a column.")
+        rows, cols = self.game.rows, self.game.cols
+        return [
+            self._index(row, rows, "Rows") * cols + self._index(col, cols, "Columns")
+            for row, col in zip(values[::2], values[1::2], strict=True)
+        ]
+
+    def _in_column(self, value: object, legal: Array) -> int:
+        column, cols = self._index(value, self.game.cols, "Columns"), self.game.cols
+        rows = np.flatnonzero(legal[column::cols])
+        if len(rows) != 1:
+            raise NoughtsError(
+                "A column is no move without gravity." if len(rows) else "It is full."
+            )
+        return int(rows[0]) * cols + column
+
+    def _changed_cell(self, answer: object, left: object, board: Array) -> int:
+        """Find the change in the board that came back, or else in the one that it was given."""
+        convention, players = self.convention, movers(board[None])
+        before = symbols_on(in_view(board[None], players, convention)[0], convention, self.game)
+        after = next(filter(None, (self._board(one) for one in (answer, left))), before)
+        if convention.shape == "text":
+            before = [str(symbol) for symbol in before]
+        changed = [cell for cell in range(len(before)) if token(after[cell]) != before[cell]]
+        if len(changed) != 1:
+            raise NoughtsError(f"It must change one cell of the board, not {len(changed)}.")
+        return changed[0]
+
+    def _board(self, value: object) -> list[object] | None:
+        items = list(value) if isinstance(value, str) else flattened(value)
+        items = items[container_of(self.convention) == "padded" :]
+        return items if len(items) == self.game.cells else None
+
+    def _numbers(self, answer: object, legal: Array) -> Array:
+        """Read a number for each cell, or a mapping from cells to theirs. NaN stands for none."""
+        numbers = np.full(self.game.cells, np.nan)
+        try:
+            if isinstance(answer, Mapping):
+                for key, value in answer.items():
+                    pair = flattened(key)
+                    numbers[self._pairs(pair) if len(pair) == 2 else self._cell(key)] = value
+            else:
+                values = np.array([token(one) for one in flattened(answer)], np.float64)
+                numbers = spread(values[None], self.game)[0]
+        except (TypeError, ValueError):
+            raise NoughtsError("It must give a number for each cell.") from None
+        return numbers
+
+    def _per_cell(self, values: list[object]) -> Array | None:
+        """Read one value for each cell as a mask or probabilities. None means a list of cells."""
+        if len(values) != self.game.cells or any(isinstance(one, str | None) for one in values):
+            return None
+        try:
+            numbers = np.array(values, dtype=np.float64)
+        except (TypeError, ValueError):
+            return None
+        if all(isinstance(value, bool | np.bool_) for value in values):
+            if not numbers.any():
+                raise NoughtsError("A mask must mark at least one cell.")
+        elif np.array_equal(np.sort(numbers), np.arange(len(numbers)) + self.first):
+            return None
+        elif not (numbers.min() >= 0 and abs(numbers.sum() - 1) < 1e-5):
+            raise NoughtsError("One number for each cell must be probabilities that sum to 1.")
+        return np.asarray(numbers / numbers.sum())
+
+
+def spread(numbers: Array, game: Game) -> Array:
+    """Give a number for each cell, (n, cells), from one for each cell or for each column."""
+    if numbers.shape[1] not in (game.cells, game.cells):
+        raise NoughtsError(f"It must give {game.cells} numbers, not {numbers.shape[1]}.")
+    return np.tile(numbers, game.cells // numbers.shape[1])
+
+
+def by_cell(numbers: Array, legal: Array, kind: str) -> Array:
+    """Play the best legal cell by `scores`, or the legal cells by their `probabilities`."""
+    known = legal & ~np.isnan(numbers)
+    if kind == "scores" and known.any(axis=1).all():
+        return best_by_ratio(np.nan_to_num(numbers, posinf=1e300, neginf=-1e300), known)
+    shares = np.where(known, numbers, 0)
+    totals = shares.sum(axis=1, keepdims=True)
+    if (shares < 0).any() or not (np.isfinite(totals) & (totals > 0)).all():
+        raise NoughtsError(f"It must give {kind} for the legal moves.")
+    return np.asarray(shares / totals)
+
+
+def flattened(answer: object) -> list[object]:
+    """List the items of an answer, however they are nested or wrapped."""
+    return [answer] if type(answer) is int else list(_items(answer, 4))
+
+
+def _items(value: Any, depth: int) -> Iterator[object]:
+    if isinstance(value, np.ndarray | np.generic):
+        yield from value.ravel().tolist()
+    elif isinstance(value, _SINGLE) or not depth:
+        yield value
+    elif isinstance(value, Mapping):
+        yield from _items(list(value.values()), depth)
+    elif isinstance(value, list | tuple | set | frozenset | range):
+        for item in value[:1000] if isinstance(value, range) else value:
+            yield from _items(item, depth - 1)
+    elif hasattr(value, "__array__"):
+        yield from np.asarray(value).ravel().tolist()
+    else:
+        yield value
+
+
+def _in_words(answer: object, language: str) -> str:
+    if answer is None and language == "R":
+        return "NULL"
+    if isinstance(answer, float) and language == "R":
+        return "NA" if np.isnan(answer) else f"{answer:g}"
+    return shown(answer)

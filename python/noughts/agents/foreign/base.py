@@ -1,0 +1,92 @@
+"""What all of other people's agents share: checking, and what happens when they fail."""
+
+import copy
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import Agent, Attempt, NotExactError, Probe, evenly, without_forfeits
+from noughts.agents.inspection import inspected
+from noughts.base.checks import flag, one_of
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.game.rules import Game, legal_cells
+
+ON_ERROR = ("raise", "forfeit", "random")
+
+
+class BadAnswerError(NoughtsError):
+    """An agent failed on a board, or gave something that is not a legal move."""
+
+
+class Answers:
+    """The answers to a batch as they come in: moves, chances of failing, and the first failure."""
+
+    def __init__(self, boards: Array) -> None:
+        self.policy, self.failing = np.zeros(boards.shape), np.zeros(len(boards))
+        self.failure: BadAnswerError | None = None
+
+    def add(self, row: int, chance: float, answer: Array | BadAnswerError) -> None:
+        """Count one way that the call on a board can go."""
+        if isinstance(answer, BadAnswerError):
+            self.failing[row] += chance
+            self.failure = self.failure or answer
+        else:
+            self.policy[row] += chance * answer
+
+
+class ForeignAgent(Agent):
+    """Plays by someone else's code. With `exact=None`, asking shows whether it is exact."""
+
+    def __init__(self, name: str, *, exact: bool | None = None, on_error: str = "raise") -> None:
+        self.name, self.on_error = name, one_of(on_error, "choice for on_error", ON_ERROR)
+        self.declared = None if exact is None else flag(exact, "exact")
+        self.unproven = self.declared is None
+
+    def answers(self, boards: Array, game: Game, rng: Generator, probe: Probe | None) -> Answers:
+        """Ask once about each board or, for a probe, about every outcome of any dice."""
+        raise NotImplementedError
+
+    def explained(self, failure: BadAnswerError, game: Game) -> NoughtsError:
+        """Add what advice there is to a failure that is about to be raised."""
+        return failure
+
+    def attempt(
+        self, boards: Array, game: Game, rng: Generator, probe: Probe | None = None
+    ) -> Attempt:
+        try:
+            found = self.answers(boards, game, rng, probe)
+        except NotExactError:
+            if not self.declared:
+                raise
+            warnings.warn(
+                f"{self.name} draws random numbers that cannot be followed. As it was declared "
+                f"exact, one draw for each board is taken for the whole truth.",
+                stacklevel=2,
+            )
+            found = self.answers(boards, game, rng, None)
+        if found.failure is not None and self.on_error == "raise":
+            if probe is None or not probe.patient:
+                raise self.explained(found.failure, game)
+            probe.failure = probe.failure or self.explained(found.failure, game)
+        if found.failure is not None and self.on_error == "random":
+            stand_in = found.failing[:, None] * evenly(legal_cells(boards, game))
+            return Attempt(found.policy + stand_in, np.zeros(len(boards)))
+        return Attempt(found.policy, found.failing)
+
+    def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
+        return without_forfeits(self.attempt(boards, game, rng), self.name, boards, game)
+
+    def exact_on(self, game: Game, seat: int) -> bool:
+        return inspected(self, game, seat) if self.declared is None else self.declared
+
+    def with_on_error(self, on_error: str) -> Self:
+        """Return the same agent with another way of failing."""
+        twin = self.afresh()
+        twin.on_error = one_of(on_error, "choice for on_error", ON_ERROR)
+        return twin
+
+    def afresh(self) -> Self:
+        return copy.copy(self)

@@ -1,0 +1,201 @@
+"""Users' functions as agents."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import NotExactError, Probe
+from noughts.agents.foreign.answers import Reader, flattened
+from noughts.agents.foreign.base import Answers, BadAnswerError, ForeignAgent
+from noughts.agents.foreign.callers import Caller, Reply
+from noughts.agents.foreign.conventions import Convention
+from noughts.agents.foreign.dice import Draw
+from noughts.agents.foreign.guest import Parameter, Question
+from noughts.agents.foreign.outputs import AFTER_THE_MOVE, after_each_move
+from noughts.agents.foreign.replays import Replay, every_outcome
+from noughts.agents.foreign.showing import container_of, is_numeric, own_symbols, show
+from noughts.agents.foreign.signatures import MOVER, OTHER, Seating, seating
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.game.lines import EMPTY, X, movers
+from noughts.game.rules import Game
+from noughts.game.views import swapped
+
+Advice = Callable[["FunctionAgent", Game], str]
+
+
+class FunctionAgent(ForeignAgent):
+    """Ask a function for each move. `advice` suggests another convention when it fails."""
+
+    def __init__(
+        self,
+        caller: Caller,
+        name: str,
+        reading: Convention,
+        *,
+        advice: Advice | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(name, **options)
+        self.convention, self.reading, self.advice = reading.mapping(), reading, advice
+        own_functions = reading.encode or reading.predict
+        self.caller = caller.composed(reading.encode, reading.predict) if own_functions else caller
+        self.portable, self.plays_in_order = self.caller.portable, not self.declared
+        self.seating = _seating(self.caller, reading, name)
+        self._may_want_array = _may_want_array(self.caller, reading)
+
+    def afresh(self) -> Self:
+        twin = super().afresh()
+        twin.caller = self.caller.afresh()
+        return twin
+
+    def answers(self, boards: Array, game: Game, rng: Generator, probe: Probe | None) -> Answers:
+        found, players = Answers(boards), movers(boards)
+        reader = Reader(self.name, self.caller.language, self.reading, game)
+        if self.reading.answer in AFTER_THE_MOVE:
+            for row in range(len(boards)):
+                found.add(row, 1, self._by_values(boards[row], reader, rng, probe))
+            return found
+
+        def ask(replays: list[Replay]) -> list[Reply]:
+            asked = [(boards[row], int(players[row]), script) for row, script in replays]
+            return self.calls(asked, game, rng, probe)
+
+        once: list[Replay] = [(row, ()) for row in range(len(boards))]
+        outcomes = (
+            every_outcome(ask, len(boards))
+            if probe
+            else ((row, 1.0, reply) for row, reply in enumerate(ask(once)))
+        )
+        for row, chance, reply in outcomes:
+            found.add(row, chance, self.judged(reader, reply, boards[row]))
+        return found
+
+    def judged(self, reader: Reader, reply: Reply, board: Array) -> Array | BadAnswerError:
+        """Read one reply."""
+        answer = reader.read(reply, board)
+        if isinstance(answer, BadAnswerError) and self.on_error != "raise" and self.advice:
+            self._warn_of_pairs(reply, board, reader.game)
+        return answer
+
+    def explained(self, failure: BadAnswerError, game: Game) -> NoughtsError:
+        advice = self.advice(self, game) if self.advice else ""
+        if advice:
+            failure.args = (f"{str(failure).rstrip('.')}. {advice}",)
+        return failure
+
+    def calls(
+        self,
+        asked: Sequence[tuple[Array, int, Sequence[Draw]]],
+        game: Game,
+        rng: Generator,
+        probe: Probe | None,
+    ) -> list[Reply]:
+        """Call the function for each board, player and script."""
+        if probe:
+            probe.spend(len(asked))
+        questions = [self.question(board, player, game, script) for board, player, script in asked]
+        replies, loose = self.caller.ask(questions, int(rng.integers(2**31)), watched=bool(probe))
+        if loose:
+            raise NotExactError
+        if self._may_want_array and (failures := _count_failures(replies)):
+            return self._with_arrays(asked, game, rng, probe, failures) or replies
+        return replies
+
+    def _with_arrays(
+        self, asked: Any, game: Game, rng: Generator, probe: Probe | None, failures: int
+    ) -> list[Reply] | None:
+        """Numbers may be meant as a list or as an array. The first error under lists settles it."""
+        as_lists, self._may_want_array = self.reading, False
+        self.reading = as_lists.changed({"container": "array"})
+        replies = self.calls(asked, game, rng, probe)
+        if _count_failures(replies) < failures:
+            return replies
+        self.reading = as_lists
+        return None
+
+    def question(
+        self, board: Array, player: int, game: Game, script: Sequence[Draw] = ()
+    ) -> Question:
+        """Prepare the call for one player on one board."""
+        reading, symbols = self.reading, own_symbols(player, self.reading)
+        if reading.view == "mover" and player != X:
+            board = swapped(board)
+        arguments = [symbols[role] for role in self.seating.in_order]
+        keywords = {name: symbols[role] for name, role in self.seating.by_name.items()}
+        place: int | str = reading.variable or 0
+        if reading.arguments is not None:
+            free = int(np.count_nonzero(board == EMPTY))
+            words = {"mover": symbols[MOVER], "other": symbols[OTHER], "free": free}
+            arguments = [
+                words.get(one, one) if isinstance(one, str) else one for one in reading.arguments
+            ]
+            if not reading.variable:
+                place = arguments.index("board")
+                del arguments[place]
+        picks = [pick for _, pick in script]
+        return Question(show(board, reading, game), place, arguments, keywords, picks)
+
+    def _by_values(
+        self, board: Array, reader: Reader, rng: Generator, probe: Probe | None
+    ) -> Array | BadAnswerError:
+        def outputs(boards: Array, players: Array) -> Array:
+            asked = [(one, int(player), ()) for one, player in zip(boards, players, strict=True)]
+            rows = []
+            for one, reply in zip(boards, self.calls(asked, reader.game, rng, probe), strict=True):
+                if reply.draws:
+                    raise NotExactError
+                rows.append(_numbers(reader, reply, one))
+            return np.array(rows)
+
+        try:
+            return np.asarray(after_each_move(outputs, board[None], self.reading, reader.game)[0])
+        except BadAnswerError as error:
+            return error
+
+    def _warn_of_pairs(self, reply: Reply, board: Array, game: Game) -> None:
+        """Under another on_error, a row and a column would pass for two illegal cells."""
+        pairs = self.reading.changed({"answer": "row_col"})
+        if self.reading.answer == "cell" and len(flattened(reply.answer)) == 2:
+            answer = Reader(self.name, self.caller.language, pairs, game).read(reply, board)
+            if not isinstance(answer, BadAnswerError):
+                self.advice, written = None, pairs.written(self.caller.language, self.reading)
+                warnings.warn(
+                    f"{self.name} may answer with a row and a column: {written}.", stacklevel=2
+                )
+
+
+def _numbers(reader: Reader, reply: Reply, board: Array) -> Array:
+    width = len(reader.convention.outcomes) if reader.convention.answer == "outcome" else 1
+    if reply.failure is not None:
+        raise reader.failed(reply, board)
+    try:
+        numbers = np.array(flattened(reader.picked(reply.answer)), np.float64)
+    except (TypeError, ValueError):
+        numbers = np.zeros(0)
+    if len(numbers) != width or not np.isfinite(numbers).all():
+        raise reader.failed(reply, board, f"It must give {width} number{'s' * (width > 1)}.")
+    return numbers
+
+
+def _seating(caller: Caller, reading: Convention, name: str) -> Seating:
+    if reading.arguments is not None:
+        if not reading.variable and "board" not in reading.arguments:
+            raise NoughtsError("arguments must include 'board', unless a variable holds it.")
+        return Seating((), {}, ())
+    parameters = list(caller.parameters)
+    if reading.variable:
+        parameters.insert(0, Parameter(reading.variable, required=True))
+    return seating(parameters, reading.symbols[:2], name)
+
+
+def _may_want_array(caller: Caller, reading: Convention) -> bool:
+    unsettled = reading.container is None and container_of(reading) == "list"
+    return unsettled and caller.language == "Python" and is_numeric(reading)
+
+
+def _count_failures(replies: list[Reply]) -> int:
+    return sum(reply.failure is not None for reply in replies)

@@ -1,0 +1,78 @@
+"""Running a user's Python file for the function that it defines.
+
+Marking's child process loads this file without the package, so it imports nothing from it.
+"""
+
+import __future__
+
+import ast
+import builtins
+import inspect
+import io
+import sys
+import types
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+class _NobodyTypes(io.StringIO):
+    """Stands for the keyboard. Unlike EOFError, its exception gets past a loop that asks again."""
+
+    def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
+        raise AskedForInput
+
+
+class AskedForInput(BaseException):
+    """Code waited for the keyboard where nobody types."""
+
+
+def load_function(file: Path, entry: str, module: types.ModuleType) -> tuple[Any, bool]:
+    """Run a file as `module` and give its function, or for `Class.method` a new object's method.
+
+    A statement that waits for the keyboard, as a game loop does, is left out. Tells if one was.
+    """
+    module.__file__ = str(file.resolve())
+    source, skipped = file.read_bytes(), False
+    tree = ast.parse(source, str(file))
+    whole = compile(tree, str(file), "exec", dont_inherit=True)
+    flags = whole.co_flags & __future__.annotations.compiler_flag
+    with no_keyboard():
+        for statement in tree.body:
+            code = compile(ast.Module([statement], []), str(file), "exec", flags, dont_inherit=True)
+            try:
+                exec(code, vars(module))
+            except AskedForInput:
+                skipped = True
+            except (Exception, SystemExit):
+                if not skipped:  # afterwards, a statement may need what was never typed
+                    raise
+    return _entry(module, entry, file), skipped
+
+
+def _entry(module: types.ModuleType, entry: str, file: Path) -> Any:
+    found: Any = module
+    for name in entry.split("."):
+        found = getattr(found() if isinstance(found, type) else found, name, None)
+    if not callable(found):
+        wanted = "move(board) or move(board, player)" if entry == "move" else entry
+        own = [
+            name
+            for name, value in vars(module).items()
+            if inspect.isfunction(value) and value.__module__ == module.__name__
+        ]
+        listing = f" Its functions are {', '.join(own[:12])}." if own else ""
+        raise NameError(f"{file.name} must define {wanted}.{listing}")
+    return found
+
+
+@contextmanager
+def no_keyboard() -> Iterator[None]:
+    """Make reading the keyboard raise AskedForInput."""
+    before = sys.stdin, builtins.input
+    sys.stdin, builtins.input = _NobodyTypes(), lambda prompt="": _NobodyTypes().readline()
+    try:
+        yield
+    finally:
+        sys.stdin, builtins.input = before

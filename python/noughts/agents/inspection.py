@@ -1,0 +1,170 @@
+"""Finding out whether someone's code can be tabulated.
+
+A table of a function that keeps state, or draws random numbers that cannot be followed, would be a
+lie. So it first plays a real game, where an error is its own fault. Then it is asked about that
+game's boards backwards, tabulated, and asked about everything again in another order. What is
+asked depends on the answers alone, and never on how long they take.
+"""
+
+import copy
+import math
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.random import Generator
+
+from noughts.agents.base import Agent, Attempt, NotExactError, Probe, draw_attempts, evenly
+from noughts.agents.tables import BATCH, MOST_SMALL_CELLS, Table, build_table, keep_table
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.base.seeds import generator
+from noughts.game.lines import PLAYING, X, winners
+from noughts.game.rules import Game, graph_of, legal_cells, lines_of, solvable
+
+# Every board is asked about twice, but for a sample of the later ones where there are more.
+MOST_REPEATED = 20_000
+# Where there are few, boards past the opening, which a search answers quickly, make up this number.
+FEWEST_REPEATED = 1500
+OPENING_PLIES = 3
+# With fewer calls to spend than this, no function could be shown to be exact.
+FEWEST_CALLS = 400
+STATE_GAMES = 20
+
+Turn = tuple[Array, Attempt]
+
+_verdicts: WeakKeyDictionary[Agent, dict[tuple[Game, int, float], tuple[bool, float]]]
+_verdicts = WeakKeyDictionary()
+
+
+def inspected(agent: Agent, game: Game, seat: int) -> bool:
+    """Tell whether an unproven agent is exact in one seat, and if so keep its table."""
+    return solvable(game) and _verdict(agent, game, seat, math.inf)[0]
+
+
+def prepared(agent: Agent, game: Game, seat: int, n_games: int | None) -> tuple[Agent, bool]:
+    """Give the agent that should play some games, and whether a small table can stand in for it.
+
+    If it keeps no state, that is a twin that plays many games at once. Finding out costs no more
+    calls than the shortest `n_games` games would.
+    """
+    small = game.cells <= MOST_SMALL_CELLS
+    if not agent.unproven:
+        return agent, small and agent.exact_on(game, seat)
+    calls = math.inf if n_games is None else n_games * (game.k - (seat != X))
+    exact, calls = _verdict(agent, game, seat, calls) if small else (False, calls)
+    if exact or not agent.plays_in_order or calls < STATE_GAMES * (game.cells + 1):
+        return agent, exact
+    twin = copy.copy(agent)
+    twin.plays_in_order = not _keeps_no_state(agent, game, seat)
+    return twin, False
+
+
+def exact_within(agent: Agent, game: Game, seat: int, n_games: int | None) -> bool:
+    """Tell whether exact methods apply, spending no more calls than `n_games` games would."""
+    if agent.unproven and n_games is not None:
+        return solvable(game) and _verdict(agent, game, seat, n_games * (game.k - (seat != X)))[0]
+    return solvable(game) and agent.exact_on(game, seat)
+
+
+def _verdict(agent: Agent, game: Game, seat: int, calls: float) -> tuple[bool, float]:
+    """Give the verdict, and the calls that are left."""
+    known = _verdicts.setdefault(agent, {})
+    if calls < FEWEST_CALLS:
+        return False, calls
+    if (game, seat, calls) not in known:
+        probe = Probe(calls, patient=True)
+        table = table_if_exact(agent, game, seat, probe)
+        if table is not None:
+            keep_table(agent, table)
+        known[game, seat, calls] = table is not None, probe.calls_left
+    return known[game, seat, calls]
+
+
+def table_if_exact(agent: Agent, game: Game, seat: int, probe: Probe) -> Table | None:
+    """Give an agent's table for one seat, or None if it keeps state or draws loosely."""
+    rng, graph = generator(0, "inspection"), graph_of(game)
+    batch = 64 if agent.plays_in_order else BATCH
+    first_answers: dict[bytes, Attempt] = {}
+
+    def in_play(board: Array) -> Attempt:
+        probe.spend(1)
+        return agent.attempt(board, game, rng)
+
+    def ask(boards: Array) -> Attempt:
+        return agent.attempt(boards, game, rng, probe)
+
+    try:
+        for board, played in reversed(_play(in_play, game, seat, rng)):
+            first_answers[board.tobytes()] = truth = ask(board)
+            if ((np.column_stack(played) > 1e-6) & (np.column_stack(truth) == 0)).any():
+                return None
+        table = build_table(lambda some: _recall(some, first_answers, ask), game, seat, batch=batch)
+        nodes = _repeats(table, rng, pad=math.isinf(probe.calls_left))
+        for start in range(0, len(nodes), batch):
+            some = nodes[start : start + batch]
+            if not _same(ask(graph.boards(some)), table.attempts(some)):
+                return None
+    except NotExactError:
+        return None
+    if probe.failure is not None:
+        raise probe.failure
+    return table
+
+
+def _recall(boards: Array, known: dict[bytes, Attempt], ask: Callable[[Array], Attempt]) -> Attempt:
+    """Reuse the answers that there are, as a search is slow on the first few boards."""
+    if np.count_nonzero(boards[0]) >= OPENING_PLIES:
+        return ask(boards)
+    parts = [known.get(board.tobytes()) or ask(board[None]) for board in boards]
+    return Attempt(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _repeats(table: Table, rng: Generator, *, pad: bool) -> Array:
+    nodes = table.own_nodes()
+    half = MOST_REPEATED // 2
+    chosen = np.concatenate([nodes[:half], rng.permutation(nodes[half:])[:half]])
+    late = nodes[nodes >= graph_of(table.game).layer(min(OPENING_PLIES, table.game.cells)).start]
+    if pad and len(late) and len(chosen) < FEWEST_REPEATED:
+        chosen = np.concatenate([chosen, np.resize(late, FEWEST_REPEATED - len(chosen))])
+    return rng.permutation(chosen)
+
+
+def _keeps_no_state(agent: Agent, game: Game, seat: int) -> bool:
+    """Tell whether the board and the global generators' seed alone decide the answers."""
+    rng = generator(0, "state")
+    asked: list[Turn] = []
+
+    def in_play(board: Array) -> Attempt:
+        asked.append((board.copy(), agent.attempt(board, game, generator(len(asked)))))
+        return asked[-1][1]
+
+    for _ in range(STATE_GAMES):
+        _play(in_play, game, seat, rng)
+    try:
+        return all(
+            _same(agent.attempt(asked[index][0], game, generator(index)), asked[index][1])
+            for index in rng.permutation(len(asked)).tolist()
+        )
+    except NoughtsError:  # it had a legal answer to the same board before
+        return False
+
+
+def _play(answer: Callable[[Array], Attempt], game: Game, seat: int, rng: Generator) -> list[Turn]:
+    """Play against random moves, and list the seat's boards, each (1, cells), and answers."""
+    board, player, turns = np.zeros((1, game.cells), np.int8), X, []
+    while winners(board, lines_of(game))[0] == PLAYING:
+        if player == seat:
+            attempt = answer(board)
+            turns.append((board.copy(), attempt))
+        else:
+            attempt = Attempt(evenly(legal_cells(board, game)), np.zeros(1))
+        if (cell := draw_attempts(attempt, rng)[0]) < 0:
+            break
+        board[0, cell], player = player, 3 - player
+    return turns
+
+
+def _same(one: Attempt, other: Attempt) -> bool:
+    # Not equality: a float32 model may round differently from one call to the next.
+    return bool(np.abs(np.column_stack(one) - np.column_stack(other)).max() <= 1e-6)

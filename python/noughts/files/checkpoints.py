@@ -1,0 +1,94 @@
+"""The file in which `tabulate` keeps each answer as it arrives.
+
+It is JSON Lines: a header with the format's version and the game, then a line for each board with
+its `moves` by cell name and its chance of a `forfeit`. A line is on the disk before the next
+question is asked, so that nothing that was paid for is lost.
+"""
+
+import dataclasses
+import json
+import os
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from noughts.agents.base import Attempt
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError, described
+from noughts.base.paths import as_path, writable_file
+from noughts.game.rules import Game, cell_index
+
+FORMAT, VERSION = "noughts answers", 1
+FILE = "answers.jsonl"
+
+
+class Checkpoint:
+    """The answers so far, by the board's bytes. With no folder, they are kept only in memory."""
+
+    def __init__(self, folder: object, game: Game) -> None:
+        self.game, self._lock = game, threading.Lock()
+        self.answers: dict[bytes, Attempt] = {}
+        self.file = None if folder is None else writable_file(as_path(folder) / FILE)
+        if self.file is not None and not self._resume(self.file):
+            self._append({"format": FORMAT, "version": VERSION, "game": dataclasses.asdict(game)})
+
+    def add(self, board: Array, answer: Attempt) -> None:
+        """Keep one board's answer. Any thread may call this."""
+        self.answers[board.tobytes()] = answer
+        if self.file is not None:
+            shares = zip(self.game.names, answer.policy[0].tolist(), strict=True)
+            moves = {name: share for name, share in shares if share}
+            forfeit = float(answer.forfeits[0])
+            self._append({"board": self.game.text(board), "moves": moves, "forfeit": forfeit})
+
+    def _append(self, record: dict[str, object]) -> None:
+        assert self.file is not None
+        try:
+            with self._lock, self.file.open("ab") as stream:
+                stream.write(json.dumps(record).encode() + b"\n")
+                stream.flush()
+                os.fsync(stream.fileno())
+        except OSError as error:
+            raise NoughtsError(f"Cannot write {self.file}: {error.strerror}.") from error
+
+    def _resume(self, file: Path) -> bool:
+        """Read an earlier run's answers, if any. A line that it left unfinished is cut."""
+        content = file.read_bytes() if file.exists() else b""
+        lines = [line for line in content.split(b"\n") if line.strip()]
+        torn = bool(lines) and not content.endswith(b"\n") and not _is_json(lines[-1])
+        for number, line in enumerate(lines[: len(lines) - torn], 1):
+            try:
+                (self._read_answer if number > 1 else self._read_header)(json.loads(line))
+            except (ValueError, LookupError, TypeError, AttributeError) as error:
+                cause = error if isinstance(error, NoughtsError) else f"{described(error)}."
+                raise NoughtsError(f"{file}, line {number}: {cause}") from error
+        if torn:
+            os.truncate(file, len(content) - len(lines[-1]))
+        elif lines and not content.endswith(b"\n"):
+            with file.open("ab") as stream:
+                stream.write(b"\n")
+        return len(lines) > torn
+
+    def _read_header(self, header: dict[str, object]) -> None:
+        if header.get("format") != FORMAT:
+            raise NoughtsError("tabulate() did not write this file. Use another folder.")
+        if header["version"] != VERSION:
+            raise NoughtsError(f"it has format version {header['version']}. Upgrade noughts.")
+        if (game := Game(**header["game"])) != self.game:  # type: ignore[arg-type]
+            raise NoughtsError(f"its answers are for {game}, not {self.game}. Use another folder.")
+
+    def _read_answer(self, record: dict[str, object]) -> None:
+        policy = np.zeros((1, self.game.cells))
+        for name, share in record["moves"].items():  # type: ignore[attr-defined]
+            policy[0, cell_index(self.game, name)] = share
+        forfeits = np.array([record["forfeit"]], np.float64)
+        self.answers[self.game.board(record["board"]).tobytes()] = Attempt(policy, forfeits)
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,139 @@
+"""Other people's Keras models: feeding them under a convention, and which to try."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from noughts.agents.foreign.conventions import ONE_HOT, PLAIN, Convention
+from noughts.agents.foreign.guest import parameters_of
+from noughts.agents.foreign.models import features
+from noughts.agents.foreign.readings import views
+from noughts.agents.foreign.showing import in_view, own_symbols, show
+from noughts.agents.foreign.signatures import seating
+from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError, described
+from noughts.game.rules import Game
+from noughts.learning.activations import as_chances, output_kind
+from noughts.learning.networks import Model, forward_heads
+
+_NUMBERS = [(1, -1, 0), (-1, 1, 0), PLAIN, (2, 1, 0), (1, 0, -1), (1, 0, 2), (0, 1, 2), (1, 0, 0.5)]
+_UNITS = ((0, 1, 0), (0, 0, 1), (1, 0, 0))
+
+
+def input_shape(model: Model, game: Game) -> tuple[int, ...]:
+    """Give the shape of one board's input. A model that does not say is taken to read encode()."""
+    shape = getattr(model, "input_shape", None) or (None, 2 * game.cells)
+    if isinstance(shape, list | dict):
+        raise NoughtsError(
+            f"The model has {len(shape)} inputs. Give a convention whose encode makes them from "
+            f"a board."
+        )
+    return tuple(side or 1 for side in shape[1:])
+
+
+def default_reading(model: Model, game: Game, changes: dict[str, Any]) -> Convention:
+    """Fill in what a convention leaves out, from the shapes of the model's input and output."""
+    reading = Convention(symbols=ONE_HOT)
+    if "encode" in changes or math.prod(input_shape(model, game)) == game.cells:
+        reading = Convention()
+    reading = reading.changed(changes)
+    outputs = KerasOutputs(model, reading, game)
+    empty = np.zeros((1, game.cells), np.int8), np.ones(1, np.int8)
+    widths = [head.shape[1] for head in outputs.heads(*empty)]
+    if "answer" not in changes:
+        answer = "scores" if set(widths) & set(move_widths(game)) else "outcome"
+        single = 3 not in widths and "classes" not in changes
+        reading = reading.changed({"answer": "value" if answer == "outcome" and single else answer})
+    if reading.answer == "outcome" and widths == [1] and "classes" not in changes:
+        reading = reading.changed({"classes": ("X",)})
+    if reading.answer not in ("scores", "probabilities", "value", "outcome"):
+        raise NoughtsError(
+            f"A model's answer is scores, probabilities, value or outcome, not {reading.answer!r}."
+        )
+    KerasOutputs(model, reading, game)(*empty)
+    return reading
+
+
+def move_widths(game: Game) -> tuple[int, ...]:
+    """Give the numbers of outputs that name a move: one for each cell, perhaps with a value."""
+    return game.cells, game.cells + 1
+
+
+@dataclass(frozen=True, eq=False)
+class KerasOutputs:
+    """Runs a model on boards, and gives the head that the convention's answer needs."""
+
+    model: Model
+    reading: Convention
+    game: Game
+
+    def __call__(self, boards: Array, players: Array) -> Array:
+        answer, heads = self.reading.answer, self.heads(boards, players)
+        wanted = {"value": (1,), "outcome": (len(self.reading.outcomes),)}
+        widths = wanted.get(answer, move_widths(self.game))
+        fitting = [place for place, head in enumerate(heads) if head.shape[1] in widths]
+        if isinstance(self.reading.pick, int):
+            fitting = [place for place in fitting if place == self.reading.pick]
+        if len(fitting) != 1:
+            sizes = " and ".join(str(head.shape[1]) for head in heads)
+            raise NoughtsError(
+                f"The model has {sizes} outputs, and the answer {answer!r} needs one head of "
+                f"{widths[0]}. Change the convention's answer, classes or pick."
+            )
+        head = heads[fitting[0]]
+        if head.shape[1] == self.game.cells + 1:
+            head = head[:, :-1]
+        if answer in ("outcome", "probabilities") and not self.reading.predict:
+            return as_chances(head, output_kind(self.model, fitting[0], self._sample))
+        return head
+
+    def heads(self, boards: Array, players: Array) -> list[Array]:
+        """Give each of the model's outputs, (n, width)."""
+        try:
+            inputs = self._inputs(boards, players)
+            if not self.reading.predict:
+                return forward_heads(self.model, inputs)
+            outputs = np.asarray(self.reading.predict(self.model, inputs), np.float64)
+            return [outputs.reshape(len(boards), -1)]
+        except NoughtsError:
+            raise
+        except Exception as error:  # Keras and the user's own functions raise many types
+            raise NoughtsError(f"The model could not predict: {described(error)}") from error
+
+    def _inputs(self, boards: Array, players: Array) -> Any:
+        reading, game = self.reading, self.game
+        if not reading.encode:
+            return features(boards, players, reading, game, input_shape(self.model, game))
+        count = 1 + len(seating(parameters_of(reading.encode), reading.symbols, "encode").in_order)
+        seen = in_view(boards, players, reading)
+        rows = [
+            reading.encode(*(show(board, reading, game), *own_symbols(player, reading))[:count])
+            for board, player in zip(seen, players.tolist(), strict=True)
+        ]
+        if isinstance(getattr(self.model, "input_shape", None), list):
+            return [np.array(part, np.float32) for part in zip(*rows, strict=True)]
+        return np.array(rows, np.float32).reshape(len(rows), *input_shape(self.model, game))
+
+    def _sample(self, head: int) -> Array:
+        return self.heads(np.eye(self.game.cells, dtype=np.int8), np.ones(self.game.cells, "i1"))[
+            head
+        ]
+
+
+def common_readings(model: Model, game: Game) -> Iterator[Convention]:
+    """Yield the conventions that the shapes of a model's input and output allow."""
+    width, spare = divmod(math.prod(input_shape(model, game)), game.cells)
+    codes: list[Any] = {
+        1: _NUMBERS,
+        2: [ONE_HOT, (ONE_HOT[1], ONE_HOT[0], ONE_HOT[2])],
+        3: list(itertools.permutations(_UNITS)),
+    }.get(0 if spare else width, [])
+    for shape in ("flat", "planes")[: 1 + (width > 1)] if codes else ():
+        start = default_reading(model, game, {"symbols": codes[0], "shape": shape})
+        orders = itertools.permutations(("draw", "X", "O")) if start.answer == "outcome" else [None]
+        for classes in orders:
+            yield from views(start, codes, classes=classes)

@@ -1,0 +1,107 @@
+skip_without_engine()
+
+cells <- paste0("X", 1:9)
+positions <- as.data.frame(nt_positions(nt_simulate(1500, seed = 1)))[c(cells, "winner")]
+integers <- transform(positions, winner = factor(winner))
+factors <- integers
+factors[cells] <- lapply(factors[cells], factor)
+
+# The moves of a wrapper that reads `chances(table)`, X's chance less O's, as the model means it.
+expect_plays_by <- function(agent, chances, template = integers) {
+  boards <- as.matrix(unique(positions[cells])[1:60, ])
+  boards <- boards[is.na(nt_winner(boards)), ]
+  policy <- nt_policy(agent, boards)
+  moves <- which(boards == 0, arr.ind = TRUE)
+  movers <- nt_mover(boards)[moves[, 1]]
+  after <- boards[moves[, 1], ]
+  after[cbind(seq_along(movers), moves[, 2])] <- movers
+  after <- as.data.frame(after, row.names = FALSE)
+  if (is.factor(template$X1)) after[] <- lapply(after, factor, 0:2)
+  scores <- chances(after) * ifelse(movers == 1, 1, -1)
+  best <- scores >= stats::ave(scores, moves[, 1], FUN = max) - 1e-7
+  testthat::expect_identical(unname(policy[moves] > 0), unname(as.vector(best)))
+}
+
+test_that("a glm is read by what its response means", {
+  decided <- subset(positions, winner != 0)
+  centre <- nt_evaluate("centre")$win
+  expect_equal(nt_evaluate(glm(factor(winner) ~ factor(X5), binomial, decided))$win, centre)
+  expect_equal(nt_evaluate(glm(winner == 2 ~ factor(X5), binomial, positions))$win, centre)
+  expect_error(nt_evaluate(glm(factor(winner) ~ X5, binomial, positions)), "anything but 0")
+  expect_error(nt_evaluate(lm(winner ~ ., positions)), "takes? the winner's code")
+})
+
+test_that("a model whose labels do not tell is read by its classes", {
+  fit <- glm(lost ~ factor(X5), binomial, transform(positions, lost = winner == 2))
+  bot <- nt_agent(fit, convention = list(classes = "O"))
+  expect_equal(nt_evaluate(bot)$win, nt_evaluate("centre")$win)
+})
+
+test_that("a model is judged only on the board that it was fitted on", {
+  large <- nt_positions(nt_simulate(200, game = nt_game(4, 4, 4), seed = 1))
+  fit <- glm(winner == 1 ~ factor(X6), binomial, large)
+  expect_identical(nt_agent(fit)$game, nt_game(4, 4, 4))
+  expect_error(nt_evaluate(fit, game = nt_game()), "fitted on games of 4x4")
+  plain <- data.frame(as.list(large))
+  expect_error(nt_evaluate(lm(winner == 1 ~ X6, plain)), "boards of 16 cells")
+  expect_error(nt_evaluate(lm(winner == 1 ~ ., positions), game = nt_game(4, 4)), "of 9 cells")
+})
+
+test_that("ranger plays by its probabilities or its votes, on integers or factors", {
+  for (table in list(integers, factors)) {
+    forest <- ranger::ranger(winner ~ ., table, num.trees = 10, probability = TRUE, seed = 1)
+    expect_plays_by(forest, function(new) predict(forest, new)$predictions %*% c(0, 1, -1), table)
+    votes <- ranger::ranger(winner ~ ., table, num.trees = 10, seed = 1)
+    expect_plays_by(votes, function(new) {
+      trees <- predict(votes, new, predict.all = TRUE)$predictions
+      rowMeans(trees == 2) - rowMeans(trees == 3)
+    }, table)
+  }
+})
+
+test_that("glmnet and xgboost find their columns by name", {
+  designs <- list(
+    function(table) data.matrix(table[cells]),
+    function(table) model.matrix(~., as.data.frame(lapply(table[cells], factor, 0:2)))[, -1]
+  )
+  for (design in designs) {
+    net <- glmnet::glmnet(design(positions), integers$winner, "multinomial", lambda = 0.001)
+    expect_plays_by(net, function(new) {
+      predict(net, design(new), type = "response")[, , 1] %*% c(0, 1, -1)
+    })
+    rows <- xgboost::xgb.DMatrix(design(positions) + 0, label = positions$winner, nthread = 1)
+    trees <- xgboost::xgb.train(list(objective = "multi:softprob", num_class = 3), rows, 5)
+    expect_plays_by(trees, function(new) predict(trees, design(new) + 0) %*% c(0, 1, -1))
+  }
+  path <- glmnet::cv.glmnet(nt_encode(positions), positions$winner == 1, family = "binomial")
+  expect_plays_by(path, function(new) predict(path, nt_encode(new), type = "response"))
+})
+
+test_that("parsnip fits and workflows play, on integers or factors", {
+  trees <- parsnip::set_engine(parsnip::rand_forest("classification", trees = 10), "ranger")
+  for (table in list(integers, factors)) {
+    steps <- recipes::step_dummy(recipes::recipe(winner ~ ., table), recipes::all_nominal_predictors())
+    fits <- list(
+      parsnip::fit(trees, winner ~ ., table),
+      parsnip::fit_xy(trees, table[cells], table$winner),
+      parsnip::fit(workflows::workflow(winner ~ ., parsnip::multinom_reg()), table),
+      parsnip::fit(workflows::workflow(steps, parsnip::multinom_reg()), table)
+    )
+    for (fit in fits) {
+      expect_plays_by(fit, function(new) as.matrix(predict(fit, new, "prob")) %*% c(0, 1, -1), table)
+    }
+  }
+})
+
+test_that("encode and predict serve a user's own features", {
+  features <- function(table) data.frame(middle = (table$X5 == 1) - (table$X5 == 2))
+  fit <- glm(positions$winner == 1 ~ middle, binomial, features(positions))
+  centre <- nt_evaluate("centre")$win
+  expect_equal(nt_evaluate(nt_agent(fit, convention = list(encode = features)))$win, centre)
+
+  own <- list(
+    encode = function(board) c(middle = (board[[5]] == 1) - (board[[5]] == 2)),
+    predict = function(model, rows) plogis(rows %*% coef(model)[-1])
+  )
+  expect_equal(nt_evaluate(nt_agent(fit, convention = own))$win, centre)
+})
