@@ -5,6 +5,7 @@ The names in `__all__` are the public interface. Every module below is private.
 
 from noughts.agents.base import Agent
 from noughts.analysis.audit import Audit
+from noughts.analysis.study import Study
 from noughts.analysis.tournament import Tournament
 from noughts.api.adapters import from_pettingzoo, to_openspiel, to_pettingzoo
 from noughts.api.agents import agent
@@ -25,7 +26,7 @@ from noughts.api.marking import check, mark
 from noughts.api.playing import play
 from noughts.api.plots import plot
 from noughts.api.reading import read_games, read_positions, review
-from noughts.api.reports import report
+from noughts.api.reports import playable, report, show, study
 from noughts.api.scripts import run_r
 from noughts.api.simulating import simulate
 from noughts.api.sweeps import sweep
@@ -45,6 +46,7 @@ __all__ = [
     "Game",
     "Games",
     "NoughtsError",
+    "Study",
     "Tournament",
     "agent",
     "audit",
@@ -60,6 +62,7 @@ __all__ = [
     "load",
     "mark",
     "play",
+    "playable",
     "plot",
     "read_games",
     "read_positions",
@@ -67,8 +70,10 @@ __all__ = [
     "review",
     "run_r",
     "save",
+    "show",
     "simulate",
     "split",
+    "study",
     "sweep",
     "tabulate",
     "to_openspiel",

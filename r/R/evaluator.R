@@ -45,7 +45,7 @@ predict.nt_evaluator <- function(object, newdata, ...) {
 nt_split <- function(data, ..., by = "row", test = 0.2, game = NULL, seed = NULL) {
   rlang::check_dots_empty()
   parts <- engine("split", data, by = by, test = test, game = game, seed = as_seed(seed))
-  rlang::set_names(parts, c("train", "test"))
+  rlang::set_names(with_ids_of(data, parts), c("train", "test"))
 }
 
 #' Train over many seeds and settings

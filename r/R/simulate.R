@@ -32,4 +32,4 @@ nt_simulate <- function(n_games, ..., x = "random", o = "random", game = NULL, s
 #' nt_positions(nt_simulate(2, seed = 1))
 #' nrow(nt_positions(nt_game()))
 #' @export
-nt_positions <- function(games = nt_game()) engine("positions", games)
+nt_positions <- function(games = nt_game()) with_ids_of(games, engine("positions", games))

@@ -28,6 +28,11 @@ plain_vector <- function(value) {
     return(NULL)
   }
   kept <- attributes(value)[intersect(names(attributes(value)), c("names", "dim", "dimnames"))]
+  if (inherits(value, "integer64")) {
+    # Its bits are not a double's. Past 2^53 only text holds it exactly.
+    value <- bit64::as.character.integer64(value)
+    if (all(abs(as.double(value)) < 2^53, na.rm = TRUE)) value <- as.double(value)
+  }
   if (!is.null(kept$dimnames)) kept$dimnames <- lapply(unname(kept$dimnames), plain_vector)
   if (!is.numeric(value) && !is.logical(value)) value <- enc2utf8(as.character(value))
   if (!is.null(kept$names)) kept$names <- enc2utf8(kept$names)

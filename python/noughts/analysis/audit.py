@@ -79,7 +79,8 @@ def losing_line(table: Table) -> str | None:
     lengths_left = _moves_to_lose(graph.links, target)
     if lengths_left[0] >= _NEVER:
         return None
-    node, moves = 0, []
+    node = 0
+    moves: list[str] = []
     for ply in range(lengths_left[0]):
         nodes, player = np.array([node]), X + ply % 2
         if table.attempts(nodes).forfeits[0]:

@@ -30,7 +30,7 @@ class _Stopwatch(Agent):
         return attempt
 
 
-def time_per_move(agent: Agent, game: Game, n_games: int | None) -> dict[str, object]:
+def time_per_move(agent: Agent, game: Game, n_games: int | None = None) -> dict[str, object]:
     """Time single moves in a few games against random, in both seats."""
     watch = _Stopwatch(agent)
     for number in range(min(GAMES, 1 + (n_games or GAMES))):

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from noughts.api import r_article
+from noughts.api import r_article, reports
 from noughts.api.agents import Named, seated
 from noughts.api.evaluators import game_of
 from noughts.api.playing import sitting
 from noughts.api.plots import figure_for_r
 from noughts.api.reading import read_games
-from noughts.api.reports import workflow_report
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import generator, resolve_seed
 from noughts.base.workers import stop_idle_workers
@@ -95,6 +94,6 @@ CALLS: dict[str, Callable[..., object]] = {
     "figure": figure_for_r,
     "sitting": sitting,
     "respond": _respond,
-    "workflow_report": workflow_report,
+    **reports.R_CALLS,
     **r_article.CALLS,
 }

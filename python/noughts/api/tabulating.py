@@ -78,8 +78,8 @@ def tabulate(
 
 def _walk(answers: Callable[[Array], Attempt], game: Game, seat: int) -> list[tuple[Array, ...]]:
     """List, for each of a seat's plies, the boards that its own moves lead to and its answers."""
-    boards, parts = np.zeros((1, game.cells), np.int8), []
-    player = X
+    boards, player = np.zeros((1, game.cells), np.int8), X
+    parts: list[tuple[Array, ...]] = []
     while len(boards := boards[winners(boards, lines_of(game)) == PLAYING]):
         allowed = legal_cells(boards, game)
         if player == seat:

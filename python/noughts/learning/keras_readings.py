@@ -21,7 +21,12 @@ from noughts.learning.activations import as_chances, output_kind
 from noughts.learning.networks import Model, forward_heads
 
 _NUMBERS = [(1, -1, 0), (-1, 1, 0), PLAIN, (2, 1, 0), (1, 0, -1), (1, 0, 2), (0, 1, 2), (1, 0, 0.5)]
-_UNITS = ((0, 1, 0), (0, 0, 1), (1, 0, 0))
+# The codes to try, by the numbers that a model takes for each cell.
+_CODES: dict[int, list[Any]] = {
+    1: _NUMBERS,
+    2: [ONE_HOT, (ONE_HOT[1], ONE_HOT[0], ONE_HOT[2])],
+    3: list(itertools.permutations(((0, 1, 0), (0, 0, 1), (1, 0, 0)))),
+}
 
 
 def input_shape(model: Model, game: Game) -> tuple[int, ...]:
@@ -127,11 +132,7 @@ class KerasOutputs:
 def common_readings(model: Model, game: Game) -> Iterator[Convention]:
     """Yield the conventions that the shapes of a model's input and output allow."""
     width, spare = divmod(math.prod(input_shape(model, game)), game.cells)
-    codes: list[Any] = {
-        1: _NUMBERS,
-        2: [ONE_HOT, (ONE_HOT[1], ONE_HOT[0], ONE_HOT[2])],
-        3: list(itertools.permutations(_UNITS)),
-    }.get(0 if spare else width, [])
+    codes = _CODES.get(0 if spare else width, [])
     for shape in ("flat", "planes")[: 1 + (width > 1)] if codes else ():
         start = default_reading(model, game, {"symbols": codes[0], "shape": shape})
         orders = itertools.permutations(("draw", "X", "O")) if start.answer == "outcome" else [None]

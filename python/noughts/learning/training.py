@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
@@ -47,13 +48,15 @@ def train(examples: Examples, recipe: Recipe, seed: int, start: Model | None = N
     model.compile(
         _optimizer(recipe, steps),
         LOSS,
-        weighted_metrics=[accuracy],
+        weighted_metrics=_by_games() if recipe.merge else [accuracy],
         steps_per_execution=STEPS_PER_EXECUTION,
         jit_compile=False,
     )
     history = fit(
         model, rows, checks, epochs=recipe.epochs, batch_size=recipe.batch_size, seed=seed
     )
+    if recipe.merge:
+        history = _with_plain_loss(history)
     # Compiled again with Keras's own parts only, so that it loads anywhere without noughts.
     model.compile(recipe.optimizer, LOSS, metrics=["accuracy"], jit_compile=False)
     model.optimizer.build(model.trainable_variables)
@@ -81,6 +84,25 @@ def accuracy(results: Any, forecasts: Any) -> Any:
     """Give the share of a row's games whose winner is named: 0 or 1, unless rows are merged."""
     ops = load_keras().ops
     return ops.sum(results * ops.one_hot(ops.argmax(forecasts, axis=-1), 3), axis=-1)
+
+
+def _by_games() -> list[Any]:
+    """Score merged rows as the metrics do: by their counts, whose roots weigh them in training."""
+    keras = load_keras()
+
+    class ByGames(keras.metrics.MeanMetricWrapper):  # type: ignore[misc,name-defined]
+        def update_state(self, results: Any, forecasts: Any, sample_weight: Any) -> Any:
+            return super().update_state(results, forecasts, sample_weight * sample_weight)
+
+    log_loss = keras.losses.categorical_crossentropy
+    return [ByGames(accuracy, name="accuracy"), ByGames(log_loss, name="log_loss")]
+
+
+def _with_plain_loss(history: pd.DataFrame) -> pd.DataFrame:
+    """Make `loss` the log loss over the games. What training lowers becomes `weighted_loss`."""
+    names = {"loss": "weighted_loss", "log_loss": "loss"}
+    history = history.rename(columns=names | {f"val_{k}": f"val_{v}" for k, v in names.items()})
+    return history[sorted(history, key=lambda name: "weighted" in str(name))]
 
 
 def _split(

@@ -93,3 +93,15 @@ test_that("filtered games keep their ids, so that a join gives the right winners
     expect_true(all(dplyr::left_join(table["game"], games, by = "game")$winner == 0))
   }
 })
+
+test_that("integer64 and factor ids come back as they went", {
+  games <- nt_simulate(2, seed = 1)
+  wide <- lapply(list(c(7, 3e9), c("9007199254740993", "9007199254740995")), bit64::as.integer64)
+
+  for (ids in c(wide, list(factor(c("b", "a"))))) {
+    games$game <- ids
+    expect_identical(unique(nt_positions(games)$game), ids)
+    expect_identical(nt_review(games)$games$game, ids)
+    expect_s3_class(nt_split(games, seed = 1)$train$game, class(ids))
+  }
+})

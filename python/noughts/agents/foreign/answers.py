@@ -72,7 +72,7 @@ class Reader:
     def _policy(self, reply: Reply, board: Array, legal: Array) -> Array:
         answer, kind = self.picked(reply.answer), self.convention.answer
         if kind in ("scores", "probabilities"):
-            return by_cell(self._numbers(answer, legal)[None], legal[None], kind)[0]
+            return np.asarray(by_cell(self._numbers(answer)[None], legal[None], kind)[0])
         if kind == "board":
             cells = [self._changed_cell(answer, reply.board, board)]
         elif kind == "row_col":
@@ -139,11 +139,11 @@ class Reader:
         return changed[0]
 
     def _board(self, value: object) -> list[object] | None:
-        items = list(value) if isinstance(value, str) else flattened(value)
+        items: list[object] = list(value) if isinstance(value, str) else flattened(value)
         items = items[container_of(self.convention) == "padded" :]
         return items if len(items) == self.game.cells else None
 
-    def _numbers(self, answer: object, legal: Array) -> Array:
+    def _numbers(self, answer: object) -> Array:
         """Read a number for each cell, or a mapping from cells to theirs. NaN stands for none."""
         numbers = np.full(self.game.cells, np.nan)
         try:

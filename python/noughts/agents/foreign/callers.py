@@ -84,7 +84,7 @@ class PythonCaller(Caller):
         with borrowed_generators(seed):
             calls, loose = self.guest.ask(questions, watched=watched)
         return [
-            Reply(answer, error and Failure(described(error), error), draws, seconds, board)
+            Reply(answer, _failure(error), draws, seconds, board)
             for answer, error, draws, seconds, board in calls
         ], loose
 
@@ -108,6 +108,10 @@ class PythonCaller(Caller):
         twin = copy.copy(self)
         twin.guest = copy.copy(self.guest)
         return twin
+
+
+def _failure(error: BaseException | None) -> Failure | None:
+    return None if error is None else Failure(described(error), error)
 
 
 def _limited(function: Callable[..., object], steps: int) -> Callable[..., object]:
@@ -147,7 +151,6 @@ def python_function(path: Path, entry: str) -> Callable[..., object]:
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         with borrowed_generators(0), redirect_stdout(StringIO()):
-            function: Callable[..., object]
             function, skipped = load_function(path, entry, module)
     except (Exception, SystemExit) as error:
         raise NoughtsError(f"{path.name} does not load: {described(error)}") from error

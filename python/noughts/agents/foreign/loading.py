@@ -11,7 +11,7 @@ import inspect
 import io
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,9 @@ class AskedForInput(BaseException):
     """Code waited for the keyboard where nobody types."""
 
 
-def load_function(file: Path, entry: str, module: types.ModuleType) -> tuple[Any, bool]:
+def load_function(
+    file: Path, entry: str, module: types.ModuleType
+) -> tuple[Callable[..., object], bool]:
     """Run a file as `module` and give its function, or for `Class.method` a new object's method.
 
     A statement that waits for the keyboard, as a game loop does, is left out. Tells if one was.

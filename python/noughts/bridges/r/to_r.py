@@ -129,7 +129,10 @@ def _array(array: Array) -> Vector:
 
 def _numbers(values: Array, missing: Array) -> Vector:
     kind = values.dtype.kind
-    if kind == "f" or (len(values) and max(int(values.max()), -int(values.min())) >= 2**31):
+    largest = max(int(values.max()), -int(values.min())) if kind != "f" and len(values) else 0
+    if largest > 2**53:  # such as ids, which a double would round
+        return Vector("character", np.where(missing, None, values.astype(str)).tolist())  # type: ignore[call-overload]
+    if kind == "f" or largest >= 2**31:
         return Vector("double", np.where(missing, NA_REAL, values.astype(np.float64)))
     integers = np.where(missing, NA_INTEGER, values.astype(np.int32))
     return Vector("logical" if kind == "b" else "integer", integers)
