@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from noughts.agents.answers import BadAnswerError
 from noughts.agents.base import Agent
+from noughts.agents.foreign.base import BadAnswerError
 from noughts.agents.tables import Table, build_table, tabulate
 from noughts.analysis.audit import losing_line
 from noughts.base.compiled import Array
