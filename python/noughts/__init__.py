@@ -11,6 +11,7 @@ from noughts.api.adapters import from_pettingzoo, to_openspiel, to_pettingzoo
 from noughts.api.agents import agent
 from noughts.api.catalogue import list_agents
 from noughts.api.datasets import dataset
+from noughts.api.dispatch import offer_to_r as _offer_to_r
 from noughts.api.evaluators import encode, split, train_evaluator
 from noughts.api.judging import audit, best_reply, compare, evaluate, games_needed, tournament
 from noughts.api.learners import (
@@ -88,3 +89,5 @@ __all__ = [
     "train_search",
     "train_self_play",
 ]
+
+_offer_to_r({name: globals()[name] for name in __all__})

@@ -8,7 +8,7 @@ the$released <- character() # Python objects that R no longer holds
 
 #' Call one of the engine's functions
 #'
-#' @param .name A name in Python's `noughts.__all__`, or in its `api/r_calls.py`.
+#' @param .name A name in Python's `noughts.__all__`, or in its `api/r/calls.py`.
 #' @param ... Its arguments. Named ones that are `NULL` are left to their defaults.
 #' @param .call The user's call, for errors.
 #' @noRd

@@ -19,11 +19,11 @@ from noughts.agents.wrappers import Noisy
 from noughts.api import foreign
 from noughts.api.catalogue import built_in, check_options, read_options, split_options
 from noughts.api.foreign import CHECKING, LOOKING, Request
-from noughts.api.r_link import r_link
 from noughts.base.checks import listed
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import existing_file
 from noughts.bridges import openspiel
+from noughts.bridges.r.host import r_link
 from noughts.bridges.r.players import RCaller, load_r_function
 from noughts.bridges.r.references import RObject
 from noughts.files.keras_files import ENDINGS, open_model

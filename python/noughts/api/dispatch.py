@@ -1,14 +1,21 @@
 """The dispatcher that R calls: a function's name and plain values in, plain values out."""
 
-import importlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-from noughts.api.r_calls import CALLS, restored
+from noughts.api.r.calls import CALLS, restored
 from noughts.base.errors import NoughtsError
 from noughts.bridges.r import host, link, references
+
+_functions: dict[str, Callable[..., object]] = dict(CALLS)
+
+
+def offer_to_r(public: Mapping[str, Callable[..., object]]) -> None:
+    """Take the public functions. They reach R in turn, so the package hands them over last."""
+    _functions.update(public)
+    host.offer(lambda request: bytes(dispatch(request)))
 
 
 def dispatch(request: bytes) -> bytearray:
@@ -40,7 +47,4 @@ def _handle(name: str, arguments: list[Any], options: dict[str, Any]) -> object:
 
 @cache
 def _function(name: str) -> tuple[Callable[..., object], inspect.Signature]:
-    package = importlib.import_module("noughts")
-    public = {key: getattr(package, key) for key in package.__all__}
-    function = (public | CALLS)[name]
-    return function, inspect.signature(function)
+    return _functions[name], inspect.signature(_functions[name])

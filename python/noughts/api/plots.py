@@ -15,10 +15,10 @@ from noughts.analysis.study import Study
 from noughts.analysis.tournament import Tournament
 from noughts.api.agents import checked_game, seated
 from noughts.api.judging import trial_of
-from noughts.api.r_link import r_link
 from noughts.base.checks import one_of
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.records import Record
+from noughts.bridges.r.host import r_link
 from noughts.game.rules import Game, checked_boards
 from noughts.learning.evaluator import Evaluator
 from noughts.reporting import (

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from noughts.api.agents import agent
-from noughts.api.r_link import r_link
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import PathLike, existing_file
 from noughts.bridges.r.from_r import as_variable
+from noughts.bridges.r.host import r_link
 from noughts.bridges.r.link import RError
 from noughts.bridges.r.to_r import SCALARS
 from noughts.game.rules import Game

@@ -4,6 +4,12 @@ from noughts.bridges.r.embedded import start_r
 from noughts.bridges.r.link import Link, Transport
 
 _links: list[Link] = []
+_dispatchers: list[Transport] = []
+
+
+def offer(dispatch: Transport) -> None:
+    """Take the dispatcher that R will be given, should this process have to start R."""
+    _dispatchers[:] = [dispatch]
 
 
 def attach(transport: Transport) -> None:
@@ -11,8 +17,8 @@ def attach(transport: Transport) -> None:
     _links[:] = [Link(transport)]
 
 
-def link_to_r(dispatch: Transport) -> Link:
-    """Give the link. If R is not the host, start it and hand it the dispatcher."""
+def r_link() -> Link:
+    """Give the link to R, starting R if it is not the host."""
     if not _links:
-        attach(start_r(dispatch))
+        attach(start_r(_dispatchers[0]))
     return _links[0]

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from noughts.api import r_article, reports
+from noughts.api import reports
 from noughts.api.agents import Named, seated
 from noughts.api.evaluators import game_of
 from noughts.api.playing import sitting
 from noughts.api.plots import figure_for_r
+from noughts.api.r import article
 from noughts.api.reading import read_games
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import generator, resolve_seed
@@ -95,5 +96,5 @@ CALLS: dict[str, Callable[..., object]] = {
     "sitting": sitting,
     "respond": _respond,
     **reports.R_CALLS,
-    **r_article.CALLS,
+    **article.CALLS,
 }
