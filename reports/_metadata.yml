@@ -1,6 +1,4 @@
 # How the report looks as a web page, a PDF (--to typst) and a Word file (--to docx).
-toc: true
-toc-depth: 2
 fig-format: retina
 papersize: a4
 margin: { x: 1in, y: 0.9in }
@@ -9,6 +7,7 @@ execute:
   warning: false
 format:
   html:
+    toc: true
     echo: true
     code-fold: true
     code-overflow: wrap

@@ -47,18 +47,18 @@
       <label>You play <select id="seat" autocomplete="off"><option>X</option><option>O</option></select></label>
       <label><input id="values" type="checkbox" autocomplete="off"> Show true results</label>
     </div>
+    <div class="row">
+      <button id="new" class="action">New game</button>
+      <button id="undo" class="action">Undo</button>
+      <button id="line" class="action"></button>
+      <button id="resume" class="action">Play on from here</button>
+    </div>
     <p id="status" role="status"></p>
     <div class="row boards">
       <figure><div class="scroll"><div id="board" class="grid" role="group" aria-label="The board"></div></div>
         <figcaption id="key"></figcaption></figure>
       <figure id="last"><div class="scroll"><div id="thoughts" class="grid" role="group" aria-label="Its last choice"></div></div>
         <figcaption id="caption"></figcaption></figure>
-    </div>
-    <div class="row">
-      <button id="new" class="action">New game</button>
-      <button id="undo" class="action">Undo</button>
-      <button id="line" class="action"></button>
-      <button id="resume" class="action">Play on from here</button>
     </div>
   </div>`;
 
@@ -143,7 +143,7 @@
       const played = last ? `${who} played ${this.tables.names[last.cell]}. ` : "";
       if (!this.line) return played + (this.result ?? `Your move, as ${this.seat}.`);
       const chance = this.lineChance;
-      const works = chance === 1 ? "every time" : `${percent(chance)} of the time, as it may choose other moves`;
+      const works = chance === 1 ? "every time" : `${percent(chance)} of the time, as the agent may choose other moves`;
       const odds = `This line works ${works}${this.agent.asks ? `, going by ${this.agent.asks} tries a position` : ""}.`;
       const step = `Move ${this.moves.length} of ${this.line.length}, with the agent as ${OTHER[this.seat]}.`;
       return `${played}${this.result ?? step} ${odds}`;

@@ -61,7 +61,9 @@ def learning_curve(curve: pd.DataFrame) -> Figure:
         call("scale_x_sqrt", breaks=_breaks(table["step"].max())),  # most is learned early
         look.percent_axis("y", limits=[0, 1]),
         call("labs", x=unit, y="Exact rate" if exact else "Rate, with 95% interval"),
-        *look.theme(legend_title=call("element_blank"), legend_direction="vertical"),
+        *look.theme(
+            legend_title=call("element_blank"), legend_direction="vertical", panel_spacing_x=0.06
+        ),
     ]
     return Figure(table, parts, (WIDTH, 3.9))
 

@@ -8,6 +8,10 @@ import pandas as pd
 # In a PDF, a long table runs on to the next page, and a tall figure shrinks to fit one.
 PRINT_STYLE = """
 ```{=typst}
+#show figure.where(kind: "quarto-float-tbl"): it => block(above: 1.6em, below: 1.6em, {
+  block(width: 100%, sticky: true, align(center, it.caption))
+  align(center, it.body)
+})
 #show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
 #show table: set par(justify: false)
 #show table: set text(size: 9pt, hyphenate: false)
@@ -51,10 +55,10 @@ def table(cells: pd.DataFrame, *, text_columns: int = 1) -> Markdown:
     rules = []
     for index, (title, column) in enumerate(cells.items()):
         texts = column.astype(str).tolist()
-        # Print formats share out the page in proportion to the dashes.
+        # Print formats share out the page by the dashes. The longest word counts most.
         word = max(len(word) for text in [str(title), *texts] for word in text.split() or [""])
         most = 60 if index == cells.shape[1] - 1 == text_columns - 1 else 21  # prose comes last
-        dashes = "-" * (3 + min(most, max(word, *map(len, texts))))
+        dashes = "-" * (4 + (2 * min(word, 21) + min(most, max(word, *map(len, texts)))) // 3)
         rules.append(f":{dashes}" if index < text_columns else f"{dashes}:")
     rows = [map(escaped, row) for row in cells.itertuples(index=False)]
     lines = [f"| {' | '.join(row)} |" for row in (map(escaped, cells.columns), rules, *rows)]

@@ -25,7 +25,7 @@ from noughts.reporting.position_figures import line_cells
 from noughts.reporting.spec import WIDTH, Figure, png_of, to_plotnine
 
 SCRIPT = Path(__file__).with_name("board.js")
-MOST_POSITIONS = 200_000  # a page of about 3 MB
+MOST_POSITIONS = 200_000  # a page of about 1.5 MB
 # An agent that is not exact is asked ASKS times about each position, so its game must be smaller.
 ASKS, MOST_SAMPLED_POSITIONS = 10, 20_000
 MOST_PICTURED = 9

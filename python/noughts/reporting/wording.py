@@ -6,6 +6,7 @@ from typing import Any
 from noughts.reporting.look import percent
 
 Row = Mapping[Any, Any]
+MOST_NAMED = 7
 
 
 def quoted(name: object) -> str:
@@ -20,8 +21,11 @@ def joined(items: Iterable[str]) -> str:
 
 
 def names(agents: Iterable[object]) -> str:
-    """List agents by name."""
-    return joined(map(quoted, agents))
+    """List agents by name. Of a long list, only the first few are named."""
+    written = [quoted(name) for name in agents]
+    if len(written) > MOST_NAMED + 1:
+        written[MOST_NAMED:] = [f"{len(written) - MOST_NAMED} others"]
+    return joined(written)
 
 
 def with_interval(value: float, low: float, high: float) -> str:
