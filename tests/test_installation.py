@@ -70,13 +70,13 @@ def test_an_editable_clone_without_links_has_its_network(run, unlinked, python, 
     assert Path(run(python, "-c", job, **outside).stdout.strip()).is_file()
 
 
-def test_the_r_package_from_a_git_url(run, root, outside, tmp_path):
+def test_the_r_package_from_a_git_url_without_links(run, root, outside, tmp_path):
     job = """
     library(noughts)
     stopifnot(startsWith(system.file(package = "noughts"), getwd()))
     nt_report_workflow("out.html")
     """
-    run("Rscript", "-e", FROM_GIT, root.as_uri(), **outside)
+    run("Rscript", "-e", FROM_GIT, root.as_uri(), **outside | {"env": outside["env"] | NO_LINKS})
     run("Rscript", "-e", job, **outside)
 
     page = (tmp_path / "out.html").read_text()

@@ -51,6 +51,16 @@ def test_an_agent_plays_the_same_after_saving(name, tmp_path):
     assert np.array_equal(games.moves, nt.simulate(50, x=name, seed=1).moves)
 
 
+def test_a_frozen_agent_keeps_its_answers_and_its_forfeits(tmp_path):
+    stubborn = nt.agent(lambda board: 4 if board[4] == 0 else 0, on_error="forfeit")
+    rates = nt.evaluate(stubborn)[["win", "loss", "forfeit"]]
+    nt.save(nt.tabulate(stubborn), tmp_path / "frozen.noughts")
+
+    assert rates["forfeit"].min() > 0
+    for path in (tmp_path / "frozen.noughts", V1.with_name("v2") / "frozen.noughts"):
+        pd.testing.assert_frame_equal(nt.evaluate(path)[list(rates)], rates)
+
+
 def test_results_are_the_same_after_saving(tmp_path):
     check = nt.audit("mcts:iterations=5", n_games=20, seed=1)
     sizes = nt.games_needed("random", "random")

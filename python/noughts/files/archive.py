@@ -14,10 +14,12 @@ import numpy as np
 import pandas as pd
 
 from noughts.base.compiled import Array
+from noughts.files.dense import DenseNetwork, dense_layers
 from noughts.files.errors import IntactError, foreign
 from noughts.files.estimators import packed, restored, unpacked
 from noughts.files.networks import keras_model, model_bytes, model_from
 from noughts.files.skops import from_skops
+from noughts.learning.dense import Layer
 from noughts.learning.estimators import Estimator, RestoredEstimator
 from noughts.learning.networks import Model
 
@@ -53,9 +55,14 @@ class Writer:
         np.save(buffer, values, allow_pickle=False)
         return self.member(f"{name}.npy", buffer.getvalue())
 
-    def model(self, model: Model) -> str:
-        """Store a Keras model as an ordinary `.keras` file, if it could be loaded again."""
-        return self.member("model.keras", model_bytes(model))
+    def model(self, model: Model) -> Node:
+        """Store a Keras model as an ordinary `.keras` file, and dense layers as arrays too."""
+        content = model.content if isinstance(model, DenseNetwork) else model_bytes(model)
+        node: Node = {"member": self.member("model.keras", content), "dense": []}
+        for layer in model.layers if isinstance(model, DenseNetwork) else dense_layers(content):
+            names = self.array("kernel", layer.kernel), self.array("bias", layer.bias)
+            node["dense"].append([layer.activation, *names])
+        return node
 
     def estimator(self, model: Estimator) -> Node:
         """Store a scikit-learn model as JSON, with one flat array for each type of number."""
@@ -108,9 +115,12 @@ class Reader:
             stream.read()  # the checksum is tested at the end of the member
         return values
 
-    def model(self, name: str) -> Model:
-        """Read a Keras model."""
-        return model_from(self._zip_member(name), f"The network in {self.path.name}")
+    def model(self, node: Node) -> Model:
+        """Read a Keras model, or dense layers that stand in for it until it is asked for."""
+        content, label = self._zip_member(node["member"]), f"The network in {self.path.name}"
+        stored = [Layer(name, *map(self.array, arrays)) for name, *arrays in node.get("dense", [])]
+        layers = stored or dense_layers(content)
+        return DenseNetwork(layers, content, label) if layers else model_from(content, label)
 
     def estimator(self, node: Node) -> RestoredEstimator:
         """Read a scikit-learn model."""

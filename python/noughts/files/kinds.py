@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from noughts.agents.chooser import Chooser
+from noughts.agents.frozen import Frozen
 from noughts.agents.learned import Handover, LearnedChooser
 from noughts.agents.mcts import Mcts
 from noughts.agents.minimax import Minimax
@@ -27,6 +28,7 @@ from noughts.learning.evaluator import Evaluator, output_width
 from noughts.learning.guided_search import GuidedSearch
 from noughts.learning.imitation import PolicyNetwork
 from noughts.learning.q_learning import QTable
+from noughts.learning.restored import real
 from noughts.learning.score_models import ScoreModel
 from noughts.simulation.games import Games
 from noughts.simulation.referee import checked_games
@@ -74,7 +76,7 @@ def _table_agent(game: Game, weights: Array) -> TableAgent:
 def _guided_search(model: Any, game: Game, **rest: Any) -> GuidedSearch:
     if output_width(model, game) != game.cells + 1:
         raise ValueError("its network does not fit its game")
-    return GuidedSearch(model, game, **rest)
+    return GuidedSearch(real(model), game, **rest)
 
 
 def _check_width(model: Any, game: Game) -> None:
@@ -105,6 +107,7 @@ KINDS = {
     "evaluator": Kind(Evaluator, ("model", "game", "history", "metrics", "settings"), _evaluator),
     "chooser": Kind(Chooser, ("evaluator", "style", "depth")),
     "table_agent": Kind(TableAgent, ("game", "weights"), _table_agent),
+    "frozen": Kind(Frozen, ("game", "boards", "moves", "forfeits"), since=2),
     "noisy": Kind(Noisy, ("inner", "mistake_rate", "random_opening")),
     "random": Kind(Random),
     "corner": Kind(Corner),
@@ -117,7 +120,9 @@ KINDS = {
     "learned_chooser": Kind(LearnedChooser, ("evaluator", "style", "depth")),
     "handover": Kind(Handover, ("opener", "evaluator", "opening")),
     "q_table": Kind(QTable, ("game", "codes", "values")),
-    "policy_network": Kind(PolicyNetwork, ("model", "game")),
+    "policy_network": Kind(
+        PolicyNetwork, ("model", "game"), lambda model, game: PolicyNetwork(real(model), game)
+    ),
     "guided_search": Kind(
         GuidedSearch, ("model", "game", "iterations", "exploration"), _guided_search
     ),

@@ -13,6 +13,7 @@ from noughts.agents.learned import Learned
 from noughts.base.errors import NoughtsError, described, shown
 from noughts.base.paths import PathLike, atomic, existing_file, opened
 from noughts.files.archive import MANIFEST, Node, Reader, Writer
+from noughts.files.dense import DenseNetwork
 from noughts.files.errors import IntactError, foreign
 from noughts.files.estimators import is_estimator
 from noughts.files.kinds import KINDS, RECORD
@@ -70,8 +71,8 @@ def _write(value: Any, name: str, writer: Writer) -> object:
         return {"kind": "labels", "labels": labels.tolist(), "member": writer.array(name, codes)}
     if isinstance(value, np.ndarray):
         return {"kind": "array", "member": writer.array(name, value)}
-    if is_keras_model(value):
-        return {"kind": "keras", "member": writer.model(value)}
+    if is_keras_model(value) or isinstance(value, DenseNetwork):
+        return {"kind": "keras", **writer.model(value)}
     if is_estimator(value):
         return {"kind": "estimator", **writer.estimator(value)}
     if type(value) not in _NAMES:
@@ -104,7 +105,7 @@ def _read(node: Any, reader: Reader) -> Any:
         case "array":
             return reader.array(node["member"])
         case "keras":
-            return reader.model(node["member"])
+            return reader.model(node)
         case "skops":
             return reader.old_estimator(node["member"])
         case "estimator":

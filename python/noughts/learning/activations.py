@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from noughts.base.compiled import Array
+from noughts.learning.dense import Dense
 from noughts.learning.networks import Model
 
 _KINDS = {"softmax": "chances", "sigmoid": "chances", "tanh": "signed", "linear": "unbounded"}
@@ -38,6 +39,8 @@ def as_chances(outputs: Array, kind: str) -> Array:
 
 
 def _last_activation(model: Any, head: int) -> str | None:
+    if isinstance(model, Dense):
+        return model.layers[-1].activation
     outputs = getattr(model, "outputs", None)
     if not outputs or head >= len(outputs):
         return None

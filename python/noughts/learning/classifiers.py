@@ -50,7 +50,7 @@ class RowsAndColumns(Learned):
     """
 
     game: Game
-    models = RealModel()
+    models = RealModel("models")
 
     def __init__(self, game: Game, models: Sequence[Estimator]) -> None:
         if len(models) != 4:

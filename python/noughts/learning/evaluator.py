@@ -16,6 +16,7 @@ from noughts.game.rules import Game, checked_boards
 from noughts.learning.activations import as_chances, output_kind
 from noughts.learning.encoding import one_hot
 from noughts.learning.networks import NUMBERS_AT_ONCE, Model, forward, weights_stamp
+from noughts.learning.restored import RealModel, held
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +51,7 @@ class Evaluator:
         return np.concatenate([np.zeros((0, 3)), *parts])
 
     def _forecast(self, boards: Array) -> Array:
-        chances = as_chances(finite(forward(self.model, one_hot(boards))), self._kind)
+        chances = as_chances(finite(forward(held(self), one_hot(boards))), self._kind)
         if chances.shape[1] not in (1, 3):
             raise NoughtsError(
                 f"The model has {chances.shape[1]} outputs. An evaluator has three (draw, X, O), "
@@ -62,11 +63,11 @@ class Evaluator:
 
     @cached_property
     def _kind(self) -> str:
-        return kind_of(self.model, self.game)
+        return kind_of(held(self), self.game)
 
     def stamp(self) -> Hashable:
         """Change when the model is trained further."""
-        return weights_stamp(self.model)
+        return weights_stamp(held(self))
 
     def __repr__(self) -> str:
         about = "".join(
@@ -74,6 +75,10 @@ class Evaluator:
         )
         title = f"<evaluator for {self.game}{about}>"
         return title if self.metrics.empty else f"{title}\n{as_text(self.metrics)}"
+
+
+# Set afterwards, so that the field has no default.
+Evaluator.model = RealModel("model")
 
 
 def kind_of(model: Model, game: Game) -> str:

@@ -36,7 +36,8 @@ def load_keras() -> Any:
             tf.config.list_logical_devices()
     except ImportError as error:
         raise NoughtsError(
-            f"Keras does not load ({described(error)}). Run pip install keras tensorflow."
+            f"Keras does not load ({described(error)}). Run pip install keras tensorflow. "
+            f"TensorFlow needs Python 3.14 or older, and has no build for Intel Macs."
         ) from error
     if keras.backend.backend() != "tensorflow":
         raise NoughtsError("noughts runs Keras on TensorFlow. Set KERAS_BACKEND=tensorflow.")

@@ -7,7 +7,7 @@ from typing import Any
 class Restored(ABC):
     """Stands in for a library's model, with the few methods that playing calls."""
 
-    _made: Any = None
+    made: Any = None
 
     @abstractmethod
     def make(self) -> Any:
@@ -15,9 +15,9 @@ class Restored(ABC):
 
     def real(self) -> Any:
         """Give the library's own object, the same one each time."""
-        if self._made is None:
-            self._made = self.make()
-        return self._made
+        if self.made is None:
+            self.made = self.make()
+        return self.made
 
 
 def real(model: Any) -> Any:
@@ -28,20 +28,29 @@ def real(model: Any) -> Any:
 
 
 def held(owner: object, name: str = "model") -> Any:
-    """Give an attribute as it is held, without importing the library of a restored model."""
-    return vars(owner)[name] if name in getattr(owner, "__dict__", ()) else getattr(owner, name)
+    """Give an attribute without importing the library of a restored model.
+
+    Once the library's own object has been asked for, the user may change it, so that is given.
+    """
+    stored = getattr(owner, "__dict__", {})
+    return _latest(stored[name]) if name in stored else getattr(owner, name)
+
+
+def _latest(model: Any) -> Any:
+    if isinstance(model, list):
+        return [_latest(one) for one in model]
+    return model.made if isinstance(model, Restored) and model.made is not None else model
 
 
 class RealModel:
     """An attribute that always shows the library's own model, however it is held."""
 
-    def __set_name__(self, owner: type, name: str) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
 
     def __get__(self, owner: object, cls: type | None = None) -> Any:
-        if owner is None:  # so that a dataclass finds no default
-            raise AttributeError(self.name)
-        # From now on the user may change the model, so it is the one that plays.
+        if owner is None:
+            return self
         model = vars(owner)[self.name] = real(vars(owner)[self.name])
         return model
 

@@ -14,6 +14,7 @@ from noughts.base.progress import waiting
 from noughts.base.seeds import generator
 from noughts.game.lines import distinct, movers, successors
 from noughts.game.rules import Game
+from noughts.game.views import last_movers_view
 from noughts.learning.datasets import WIN_SCORE, score_features, scored_boards
 from noughts.learning.estimators import (
     Estimator,
@@ -25,7 +26,6 @@ from noughts.learning.estimators import (
 )
 from noughts.learning.examples import held_out
 from noughts.learning.restored import RealModel, held
-from noughts.learning.views import last_movers_view
 
 SCORE_MODELS = {
     "linear": Stock("linear_model.LinearRegression"),
@@ -50,7 +50,7 @@ class ScoreModel(Learned):
     """
 
     game: Game
-    model = RealModel()
+    model = RealModel("model")
 
     def __init__(self, game: Game, model: Estimator) -> None:
         self.game, self.model, self.name = game, model, "score_model"

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Runs the Python tests on the wheel, under Windows Python in Wine. Arguments go to pytest.
+# It needs Wine (on Debian, the packages wine and wine64), uv and micromamba.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+command -v wine >/dev/null || { echo "This needs Wine. Install the packages wine and wine64." >&2; exit 1; }
+
+# The prefix links to the root folder. R CMD check would follow that in the temporary folder.
+home="${NOUGHTS_WINDOWS:-${XDG_CACHE_HOME:-$HOME/.cache}/noughts-windows}"
+python="$home/python"
+export WINEPREFIX="$home/prefix" WINEDEBUG=-all WINEPATH="Z:$python/Library/bin;Z:$python"
+export WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
+unset PYTHONPATH R_HOME RETICULATE_PYTHON
+
+if [ ! -e "$home/ready" ]; then
+  mkdir -p "$home"
+  "${MAMBA:-micromamba}" create --yes --quiet --platform win-64 --prefix "$python" \
+    --override-channels --channel conda-forge python=3.12
+  rm -f "$python/DLLs/_wmi.pyd" # it hangs under Wine
+  winecfg -v win10
+  touch "$home/ready"
+fi
+
+rm -rf "$home/dist"
+uv build --quiet --wheel --out-dir "$home/dist"
+uv pip install --quiet --python-version 3.12 --python-platform x86_64-pc-windows-msvc \
+  --target "$python/Lib/site-packages" --reinstall-package noughts \
+  "$home"/dist/*.whl cloudpickle distributed hypothesis pexpect pytest
+
+trap 'wineserver --kill || true' EXIT
+# Through a pipe, because Wine cannot give Python every kind of Unix stream.
+wine "$python/python.exe" -m pytest -p no:cacheprovider \
+  -m "not r and not quarto and not browser and not posix" "$@" </dev/null 2>&1 | cat
