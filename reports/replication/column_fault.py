@@ -7,10 +7,11 @@ play the games' first rows. Where two disagree on a cell, the network reads X as
 import numpy as np
 from numpy.random import Generator
 
+from noughts.agents.foreign.models import ForeignEvaluator
 from noughts.base.compiled import Array
 from noughts.game.lines import EMPTY, O
-from noughts.learning.evaluator import Evaluator, ForeignEvaluator
-from noughts.learning.views import swapped
+from noughts.game.views import swapped
+from noughts.learning.evaluator import Evaluator
 
 ROWS_FOR_PLAY = 1000
 

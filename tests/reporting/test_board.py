@@ -2,6 +2,8 @@
 
 import subprocess
 
+import nbclient
+import nbformat
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -153,6 +155,20 @@ def test_a_losing_line_gives_its_chance_and_can_be_played_on_from(page):
     assert board.locator("#line").inner_text() == "It never loses"
 
 
+def test_an_agent_may_forfeit(visit, tmp_path):
+    agent = nt.agent(lambda board: 0, name="stuck", on_error="forfeit")
+    board = board_on(visit(write(tmp_path / "a.html", nt.playable(agent))))
+    cell(board, "a1").click()
+    assert status(board) == "stuck forfeits, by an error or an illegal move. X wins."
+
+    board.locator("#undo").click()
+    cell(board, "b2").click()
+    assert marks(board) == "O...X...."
+    for _ in range(3):
+        board.locator("#line").click()
+    assert status(board).endswith("X wins. This line works every time.")
+
+
 def test_on_a_phone(visit, file):
     page = visit(file, phone=True)
     board = board_on(page, 2)
@@ -211,18 +227,13 @@ def test_a_board_whose_tables_are_too_large_says_so():
 
 
 def test_a_notebook_gets_the_page_and_a_picture():
-    from IPython.core.interactiveshell import InteractiveShell
-    from IPython.utils.capture import capture_output
+    code = 'import noughts as nt\nnt.playable("one_step")'
+    notebook = nbclient.execute(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]))
 
-    board, shell = nt.playable("one_step"), InteractiveShell.instance()
-    try:
-        with capture_output() as shown:
-            shell.display_formatter.format(board)
-    finally:
-        InteractiveShell.clear_instance()
+    shown = notebook.cells[0].outputs[-1].data
 
-    assert shown.outputs[0].data["text/html"] == board._repr_html_()
-    assert shown.outputs[0].data["image/png"].startswith("iVBOR")
+    assert shown["text/html"] == nt.playable("one_step")._repr_html_()
+    assert shown["image/png"].startswith("iVBOR")
 
 
 SHINY = """

@@ -60,7 +60,7 @@ def test_figures_of_games_and_of_slips():
     ("make", "kind", "text"),
     [
         (lambda: nt.simulate(200, seed=1), "openings", "in 200 games"),
-        (lambda: nt.audit("combined"), "losing_line", "How combined can lose as O"),
+        (lambda: nt.audit("combined"), "losing_line", "How combined can lose as O: X wins"),
         (lambda: nt.compare("corner", "centre", n_games=50), None, "as O"),
         (lambda: "mcts", "openings", "First moves, in 100 tries"),
     ],

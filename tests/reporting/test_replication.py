@@ -107,7 +107,7 @@ def test_the_leaves_curve_and_the_pca_plot_hold_their_data():
 
 @pytest.mark.r
 def test_ggplot2_draws_the_learners_figures(tmp_path):
-    from noughts.api.r_link import r_link
+    from noughts.bridges.r.host import r_link
     from noughts.reporting.ggplot2 import RPlot
 
     tree = nt.train_score_model("tree_regressor", max_leaf_nodes=4, test=0.2, seed=1)

@@ -1,6 +1,7 @@
 """What a study holds and says."""
 
 import dataclasses
+import random
 import re
 from pathlib import Path
 
@@ -125,7 +126,28 @@ def test_an_agent_that_needs_its_games_in_order_is_left_off_the_board():
 
     assert nt.show(study, "about_board").text.endswith(" **remembers**.")
     with pytest.raises(nt.NoughtsError, match="remembers cannot be put on a page"):
-        nt.playable(remembers)
+        nt.playable(nt.agent(remembers, on_error="forfeit"))
+
+
+@pytest.mark.parametrize("n_games", [None, 30])
+def test_an_agent_that_always_forfeits_has_a_study_and_figures(n_games):
+    agent = nt.agent(lambda board: 99, name="lost", on_error="forfeit")
+
+    study = nt.study(agent, n_games=n_games, seed=1)
+
+    assert "“lost” forfeits 100.0%" in study.findings[1]
+    assert study.lengths[["moves", "result", "share"]].to_numpy().tolist() == [[0, "O wins", 1]]
+    for figure in (nt.plot(study, "replay"), nt.plot(study.audits[0]), nt.plot(agent, "policy")):
+        assert "forfeits" in figure.data["panel"][0]
+
+
+def test_a_function_with_dice_of_its_own_is_on_the_board():
+    dice = random.SystemRandom()
+    study = nt.study(
+        lambda board: dice.choice((board == 0).nonzero()[0]), game=nt.Game(2, 3, 3), n_games=5
+    )
+
+    assert study.board is not None
 
 
 @given(st.floats(1e-11, 1 - 1e-11), st.integers(0, 2))

@@ -179,13 +179,14 @@ def _openings(player: Agent, trial: Trial) -> Figure:
     shares = position_figures.move_shares(player, trial.game.board(), trial.game, trial.seed)
     exact = player.exact_on(trial.game, 1)
     title = "First moves" + ("" if exact else f", in {position_figures.ASKS} tries")
-    return board_figures.heat_map({player.name: shares}, trial.game, title=title)
+    name = player.name + position_figures.forfeit_note(shares)
+    return board_figures.heat_map({name: shares}, trial.game, title=title)
 
 
 def _losing_line(check: Audit) -> Figure:
     lines = check.summary.dropna(subset="losing_line")
     if lines.empty:
         raise NoughtsError(f"No losing line was found for {check.summary['agent'].iloc[0]}.")
-    row = lines.iloc[int(lines["losing_line"].str.len().argmin())]
-    games = board_figures.game_of_moves(check.game, row["losing_line"])
-    return board_figures.replayed(games, f"How {row['agent']} can lose as {row['seat']}")
+    row = lines.iloc[int(lines["losing_line"].str.count(" ").argmin())]
+    title = f"How {row['agent']} can lose as {row['seat']}"
+    return board_figures.replayed_line(check.game, row["losing_line"], title)

@@ -82,7 +82,8 @@
     return { ...tables, next };
   }
 
-  // One game against one agent. A move is { from: position, cell }.
+  // One game against one agent. A move is { from: position, cell }, and the cell after the last
+  // stands for a forfeit.
   class Sitting {
     constructor(tables, agent, seat, line = null) {
       Object.assign(this, { tables, agent, seat, line, moves: [] });
@@ -90,18 +91,21 @@
     }
 
     look(table, position, cell) { return this.tables[table][position * this.tables.names.length + cell]; }
-    after({ from, cell }) { return this.look("next", from, cell); }
+    isForfeit(move) { return move?.cell === this.tables.names.length; }
+    after(move) { return this.isForfeit(move) ? move.from : this.look("next", move.from, move.cell); }
     isLegal(position, cell) { return this.look("values", position, cell) !== "."; }
     isAgents(position) { return this.tables.movers[position] !== this.seat; }
     get position() { return this.moves.length ? this.after(this.moves.at(-1)) : 0; }
-    get result() { return RESULTS[this.tables.winners[this.position]]; }
+    get winner() { return this.isForfeit(this.moves.at(-1)) ? this.seat : this.tables.winners[this.position]; }
+    get result() { return RESULTS[this.winner]; }
     get canUndo() { return this.moves.some(({ from }) => this.line || !this.isAgents(from)); }
     canChoose(cell) { return !this.isAgents(this.position) && this.isLegal(this.position, cell); }
     play(cell) { this.moves.push({ from: this.position, cell }); }
 
     shares(position) {
       const listed = [...this.agent.policy[position]];
-      return this.tables.names.map((_, cell) => (this.isLegal(position, cell) ? listed.shift() : 0));
+      const cells = this.tables.names.map((_, cell) => (this.isLegal(position, cell) ? listed.shift() : 0));
+      return [...cells, listed[0] ?? 0];
     }
 
     reply() {
@@ -140,7 +144,8 @@
     get status() {
       const last = this.moves.at(-1);
       const who = last && (this.isAgents(last.from) ? this.agent.name : this.line ? "Its opponent" : "You");
-      const played = last ? `${who} played ${this.tables.names[last.cell]}. ` : "";
+      const did = this.isForfeit(last) ? "forfeits, by an error or an illegal move" : `played ${this.tables.names[last?.cell]}`;
+      const played = last ? `${who} ${did}. ` : "";
       if (!this.line) return played + (this.result ?? `Your move, as ${this.seat}.`);
       const chance = this.lineChance;
       const works = chance === 1 ? "every time" : `${percent(chance)} of the time, as the agent may choose other moves`;
@@ -259,8 +264,8 @@
       const safe = agent.asks ? "No loss was found" : "It never loses";
       this.part("line").textContent = line ? "Next move" : loses ? "Show how it loses" : safe;
 
-      const played = moves.map(({ cell }) => this.tables.names[cell]).join(" ");
-      const winner = { D: 0, X: 1, O: 2 }[this.tables.winners[position]] ?? null;
+      const played = moves.map(({ cell }) => this.tables.names[cell] ?? "forfeit").join(" ");
+      const winner = { D: 0, X: 1, O: 2 }[sitting.winner] ?? null;
       const detail = { agent: agent.name, seat, moves: played, winner };
       this.dispatchEvent(new CustomEvent("noughts-change", { detail, bubbles: true }));
     }
@@ -269,12 +274,15 @@
       this.part("last").hidden = !move;
       if (!move) return;
       const { agent } = this.sitting;
-      this.sitting.shares(move.from).forEach((share, cell) => {
+      const shares = this.sitting.shares(move.from);
+      const forfeit = shares.pop();
+      shares.forEach((share, cell) => {
         const note = share ? `picked ${percent(share)}` : agent.asks ? "not picked" : "never picked";
         this.fill(this.thoughts[cell], move.from, cell, { latest: move.cell === cell, note });
       });
       const sampled = agent.asks ? `, sampled from ${agent.asks} tries` : "";
-      this.part("caption").textContent = `Its last choice: how often it picks each cell there${sampled}`;
+      const failing = forfeit ? `. It forfeits ${percent(forfeit)} of the time` : "";
+      this.part("caption").textContent = `Its last choice: how often it picks each cell there${sampled}${failing}`;
     }
   }
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from noughts.analysis.audit import Audit
+from noughts.analysis.mistakes import FORFEIT_WORD
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.game.lines import SEATS
@@ -13,7 +14,7 @@ from noughts.game.rules import Game, cell_index
 from noughts.game.symmetry import canonical
 from noughts.reporting import look
 from noughts.reporting.spec import WIDTH, Call, Figure, aes, call
-from noughts.simulation.games import Games, replay
+from noughts.simulation.games import Games
 
 MOST_MISTAKES = 6
 MOST_FRAMES = 12
@@ -24,7 +25,10 @@ _ROLES = {"its move": "#F2B48C", "better": "#9CCBEA", "last move": "#F6DC9A"}
 
 
 class Sheet:
-    """Boards in rows, each under a title, as many to a row as leaves a cell `cell` inches."""
+    """Boards in rows, each under a title, as many to a row as leaves a cell `cell` inches.
+
+    The layers are grouped by board, as plotnine would otherwise draw each cell by itself, slowly.
+    """
 
     def __init__(self, titles: list[str], game: Game, cell: float) -> None:
         self.game, room = game, WIDTH - 0.5
@@ -50,16 +54,25 @@ class Sheet:
 
     def tiles(self, fill: str) -> Call:
         """Colour the cells by a column."""
-        return call("geom_tile", mapping=aes(fill=fill), color="white", size=min(1, 3 * self.cell))
+        return call(
+            "geom_tile",
+            mapping=aes(fill=fill, group="panel"),
+            color="white",
+            size=min(1, 3 * self.cell),
+        )
 
     def marks(self) -> Call:
         """Write the column `mark` as large as the cells allow."""
         size = min(22, 45 * self.cell)
-        return call("geom_text", mapping=aes(label="mark"), size=size, color=look.INK)
+        return call(
+            "geom_text", mapping=aes(label="mark", group="panel"), size=size, color=look.INK
+        )
 
     def labels(self) -> Call:
         """Write the column `label`."""
-        return call("geom_text", mapping=aes(label="label"), size=look.TEXT, color=look.INK)
+        return call(
+            "geom_text", mapping=aes(label="label", group="panel"), size=look.TEXT, color=look.INK
+        )
 
     def figure(
         self, cells: pd.DataFrame, parts: list[Call], title: str = "", legend: bool = False
@@ -112,13 +125,14 @@ def worst_mistakes(check: Audit) -> Figure:
     if worst.empty:
         raise NoughtsError(f"No mistake of {name} was found, so there is none to draw.")
     titles = [
-        f"{number}. {row.seat} plays {row.move}\n{row.before} → {row.after}"
+        f"{number}. {row.seat} {_action(str(row.move))}\n{row.before} → {row.after}"
         for number, row in enumerate(worst.itertuples(), 1)
     ]
     roles = np.full((len(worst), game.cells), "none", dtype=object)
     for row, (move, better) in enumerate(zip(worst["move"], worst["better"], strict=True)):
         roles[row, [cell_index(game, cell) for cell in better.split()]] = "better"
-        roles[row, cell_index(game, move)] = "its move"
+        if move != FORFEIT_WORD:
+            roles[row, cell_index(game, move)] = "its move"
     boards = np.array([game.board(text) for text in worst["board"]])
     sheet = Sheet(titles, game, max(0.22, 1.4 / game.cols))
     sheet.cell = min(sheet.cell, 0.36)
@@ -135,33 +149,33 @@ def distinct_mistakes(check: Audit) -> pd.DataFrame:
     return top[~kinds.duplicated()].head(MOST_MISTAKES)
 
 
-def replayed(games: Games, title: str = "") -> Figure:
-    """Draw the first game move by move. A long game shows evenly spaced moves and the last."""
+def replayed(games: Games) -> Figure:
+    """Draw the first game move by move."""
     if not len(games):
         raise NoughtsError("There is no game to replay.")
-    game, (boards, _, plies) = games.game, replay(games[0])
-    frames = MOST_FRAMES if game.cells <= 30 else 6 if game.cells <= 81 else 2
-    shown = np.unique(np.linspace(len(plies) - 1, 0, frames).round().astype(int))
-    if frames == 2:
-        shown[0] = len(plies) // 2
-    cells = games.moves[0, shown]
-    roles = np.full((len(shown), game.cells), "none", dtype=object)
-    roles[np.arange(len(shown)), cells] = "last move"
-    titles = [
-        f"{ply + 1}. {SEATS[1 + ply % 2]} {game.names[cell]}"
-        for ply, cell in zip(shown, cells, strict=True)
-    ]
     first = games[0].to_frame().iloc[0]
-    about = f"{first['x']} (X) against {first['o']} (O): {look.WINNER_NAMES[first['winner']]}"
-    return _boards(Sheet(titles, game, 0.2), boards[shown], roles, title or about)
+    return replayed_line(games.game, first["moves"], f"{first['x']} (X) against {first['o']} (O)")
 
 
-def game_of_moves(game: Game, moves: str, x: str = "", o: str = "") -> Games:
-    """Make the record of one finished game from its moves, written as `b2 a1`."""
-    board, cells = game.board(), [cell_index(game, name) for name in moves.split()]
-    for cell in cells:
-        board = game.play(board, cell)
-    return Games(game, np.array([cells]), np.array([game.winner(board)]), x, o)
+def replayed_line(game: Game, line: str, title: str) -> Figure:
+    """Draw a game written as `b2 a1`, which may end in a forfeit. A long one skips moves."""
+    board, boards, titles = game.board(), [], []
+    moves = line.split()
+    roles = np.full((len(moves), game.cells), "none", dtype=object)
+    for ply, move in enumerate(moves):
+        titles.append(f"{ply + 1}. {SEATS[game.mover(board)]} {_action(move, '')}")
+        if move != FORFEIT_WORD:
+            board, roles[ply, cell_index(game, move)] = game.play(board, move), "last move"
+        boards.append(board)
+    result = "a forfeit" if moves[-1] == FORFEIT_WORD else look.WINNER_NAMES[game.winner(board)]
+    frames = min(len(moves), MOST_FRAMES if game.cells <= 30 else 6 if game.cells <= 81 else 2)
+    shown = np.arange(1, frames + 1) * len(moves) // frames - 1
+    sheet = Sheet([titles[ply] for ply in shown], game, 0.2)
+    return _boards(sheet, np.array(boards)[shown], roles[shown], f"{title}: {result}")
+
+
+def _action(move: str, verb: str = "plays ") -> str:
+    return "forfeits" if move == FORFEIT_WORD else verb + move
 
 
 def _boards(sheet: Sheet, boards: Array, roles: Array, title: str) -> Figure:
@@ -169,4 +183,4 @@ def _boards(sheet: Sheet, boards: Array, roles: Array, title: str) -> Figure:
     used = [role for role in _ROLES if role in set(cells["role"])]
     colours = call("scale_fill_manual", values={**_ROLES, "none": BLANK}, breaks=used)
     parts = [sheet.tiles("role"), sheet.marks(), colours]
-    return sheet.figure(cells, parts, title, legend=len(used) > 1)
+    return sheet.figure(cells, parts, title, legend="better" in used)

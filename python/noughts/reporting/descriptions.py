@@ -3,8 +3,12 @@
 import inspect
 from typing import Any
 
+from noughts.agents import rules
 from noughts.agents.base import Agent
 from noughts.agents.chooser import Chooser, Forecaster
+from noughts.agents.foreign.callers import PythonCaller
+from noughts.agents.foreign.models import ModelAgent
+from noughts.agents.frozen import Frozen
 from noughts.agents.learned import Handover, LearnedChooser
 from noughts.agents.mcts import Mcts
 from noughts.agents.minimax import Minimax
@@ -29,6 +33,8 @@ _LINES: dict[type, str] = {
     PolicyNetwork: "Play the cell that a network rates highest.",
     RowsAndColumns: "Play the row and column that classifiers expect a winner to choose.",
     ScoreModel: "Play for the board that a model of the solver's scores rates highest.",
+    ModelAgent: "Play by the outputs of a model that was given.",
+    Frozen: "Play the answers that another agent once gave.",
     TableAgent: "Play from a stored table of move probabilities.",
 }
 
@@ -49,10 +55,11 @@ def describe(agent: Agent) -> str:
         return f"{_summary(type(agent))} Use {agent.iterations:,} playouts a move."
     if isinstance(agent, Minimax):
         return _summary(type(agent)) + f" Look {agent.depth} moves ahead." * bool(agent.depth)
-    if type(agent).__module__.endswith(".rules"):
+    if type(agent).__module__ == rules.__name__:
         first = " Try the fork first." * getattr(agent, "fork_first", False)
         return _summary(type(agent)) + first
-    own = getattr(getattr(agent, "caller", None), "function", None)
+    caller = getattr(agent, "caller", None)
+    own = caller.guest.function if isinstance(caller, PythonCaller) else None
     written = _summary(own) if inspect.isfunction(own) else ""
     return _LINES.get(type(agent)) or written or "Play as the code that was given decides."
 

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from noughts.analysis.statistics import Estimate, Result, likely_range, points_for, weighted_sum
+from noughts.analysis.statistics import (
+    Estimate,
+    Result,
+    likely_range,
+    points_for,
+    weighted_sum,
+    wilson,
+)
 from noughts.analysis.study import Study
 from noughts.analysis.tournament import TIE, Tournament
 from noughts.game.lines import X
@@ -19,7 +26,7 @@ MOST_DETAILED = 4
 
 def findings_of(study: Study) -> list[str]:
     """Write the findings."""
-    parts = (_beatable, _best, _noise, _accuracy, _seeds)
+    parts = (_beatable, _forfeits, _best, _noise, _accuracy, _seeds)
     return [sentence for part in parts for sentence in part(study)]
 
 
@@ -91,6 +98,21 @@ def _losses(agents: list[str], audits: dict[str, pd.DataFrame]) -> str:
             clauses.append(f"{quoted(name)} lose {joined(shares)}")
     habits = "their" if len(clauses) > 1 else "its"
     return f" An opponent who knows {habits} habits makes {'; '.join(clauses)}." if clauses else ""
+
+
+def _forfeits(study: Study) -> Iterator[str]:
+    rows = study.rates.query("forfeit > 0")
+    if len(rows):
+        worst = rows.sort_values("forfeit", kind="stable").to_dict("records")[-1]
+        share = percent(worst["forfeit"])
+        if worst["method"] != "exact":
+            ends = wilson(round(worst["forfeit"] * worst["n_games"]), worst["n_games"])
+            share = with_interval(worst["forfeit"], *ends)
+        yield (
+            f"The losses of {names(rows['agent'].unique())} include forfeits, by an error or an "
+            f"illegal move. {quoted(worst['agent'])} forfeits {share} of its games against random "
+            f"as {worst['seat']}."
+        )
 
 
 def _best(study: Study) -> Iterator[str]:

@@ -11,17 +11,19 @@ from typing import Any
 
 import numpy as np
 
-from noughts.agents.base import Agent
-from noughts.agents.foreign.base import BadAnswerError
+from noughts.agents.base import Agent, Attempt
+from noughts.agents.foreign.base import BadAnswerError, ForeignAgent
+from noughts.agents.inspection import prepared
 from noughts.agents.tables import Table, build_table, tabulate
 from noughts.analysis.audit import losing_line
+from noughts.analysis.mistakes import FORFEIT_WORD
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
 from noughts.game.lines import PLAYING, SEATS
-from noughts.game.rules import Game, cell_index, graph_of, require_solvable
+from noughts.game.rules import Game, graph_of, require_solvable
 from noughts.reporting.board_figures import heat_map
-from noughts.reporting.position_figures import line_cells
+from noughts.reporting.position_figures import forfeit_note, line_cells
 from noughts.reporting.spec import WIDTH, Figure, png_of, to_plotnine
 
 SCRIPT = Path(__file__).with_name("board.js")
@@ -77,8 +79,9 @@ def picture(board: Playable) -> Figure:
     legal, panels = game.legal_moves(game.board()), {}
     for agent in tables["agents"][:MOST_PICTURED]:
         shares = np.full(game.cells, np.nan)
-        shares[legal] = agent["policy"][0]
-        panels[agent["name"] + (f" (in {agent['asks']} tries)" if agent["asks"] else "")] = shares
+        shares[legal] = (listed := agent["policy"][0])[: legal.sum()]
+        note = f" (in {agent['asks']} tries)" if agent["asks"] else ""
+        panels[agent["name"] + note + forfeit_note(shares) * (len(listed) > legal.sum())] = shares
     return heat_map(panels, game, title=_PICTURED)
 
 
@@ -137,13 +140,18 @@ def _letters(alphabet: str, indices: Array) -> str:
 
 
 def _player(agent: Agent, tables: list[Table], nodes: Array) -> dict[str, object]:
-    """`policy` has, for each position, the chances of its legal moves, or 0 if it is never met."""
+    """Lay out an agent. A forfeit counts as a move to the cell after the last.
+
+    `policy` has, for each position, the chances of the legal moves and then of any forfeit, or 0
+    if the agent never meets it.
+    """
     game = tables[0].game
     policy: list[object] = [0] * len(nodes)
     for table in tables:
         own = table.own_nodes()
-        legal = game.legal_moves(graph_of(game).boards(own))
-        different, which = np.unique(table.rows(own)[legal], return_inverse=True)
+        chances = np.column_stack(table.attempts(own))
+        legal = np.column_stack([game.legal_moves(graph_of(game).boards(own)), chances[:, -1] > 0])
+        different, which = np.unique(chances[legal], return_inverse=True)
         rounded = np.array([_short(share) for share in different.tolist()], object)[which].tolist()
         ends = np.cumsum(legal.sum(axis=1)).tolist()
         for at, start, end in zip(np.searchsorted(nodes, own), [0, *ends], ends, strict=False):
@@ -154,7 +162,7 @@ def _player(agent: Agent, tables: list[Table], nodes: Array) -> dict[str, object
         "asks": None if all(agent.exact_on(game, seat) for seat in SEATS) else ASKS,
         "policy": policy,
         "lines": {
-            seat: [cell_index(game, name) for name in line.split()]
+            seat: [(*game.names, FORFEIT_WORD).index(name) for name in line.split()]
             for seat, line in lines.items()
             if line
         },
@@ -176,19 +184,22 @@ def _table(agent: Agent, game: Game, seat: int, seed: int) -> Table:
             f"{agent.name} is not exact, so it is playable only in a game of up to "
             f"{MOST_SAMPLED_POSITIONS:,} positions, and {game} has {size:,}."
         )
+    asked = agent
+    if isinstance(agent, ForeignAgent) and prepared(agent, game, seat, None)[0].plays_in_order:
+        asked = agent.with_on_error("raise")  # a failure out of turn may be no real forfeit
     rng = generator(seed, "playable", agent.name, seat)
 
-    def averaged(boards: Array) -> Array:
-        return np.asarray(np.mean([agent.choose(boards, game, rng) for _ in range(ASKS)], axis=0))
+    def averaged(boards: Array) -> Attempt:
+        policies, forfeits = zip(
+            *(asked.attempt(boards, game, rng) for _ in range(ASKS)), strict=True
+        )
+        return Attempt(np.mean(policies, axis=0), np.mean(forfeits, axis=0))
 
     try:
         return build_table(averaged, game, seat)
     except BadAnswerError as error:
-        raise OutOfTurnError(
-            f"{agent.name} cannot be put on a page, as it must answer about positions in any "
-            f"order: {error}",
-            agent,
-        ) from error
+        cause = f"it must answer about boards in any order: {error}"
+        raise OutOfTurnError(f"{agent.name} cannot be put on a page, as {cause}", agent) from error
 
 
 class OutOfTurnError(NoughtsError):

@@ -50,7 +50,7 @@ def policy(agent: Agent, board: Array, game: Game, seed: int) -> Figure:
     exact = agent.exact_on(game, game.mover(board))
     shares = move_shares(agent, board, game, seed)
     title = "How often it plays each cell" + ("" if exact else f",\nin {ASKS} tries")
-    panels = [_shaded(title, board, shares)]
+    panels = [_shaded(title + forfeit_note(shares), board, shares)]
     if solvable(game):
         panels.append(_truth(board, game))
     if (network := forecaster_of(agent)) is not None:
@@ -69,6 +69,12 @@ def move_shares(agent: Agent, board: Array, game: Game, seed: int) -> Array:
     asks = 1 if agent.exact_on(game, game.mover(board)) else ASKS
     shares = agent.policy(np.tile(board, (asks, 1)), game, rng=generator(seed)).mean(axis=0)
     return np.where(game.legal_moves(board), shares, np.nan)
+
+
+def forfeit_note(shares: Array) -> str:
+    """Give a line for a title, if an agent's chances of each move leave room for a forfeit."""
+    rest = 1 - float(np.nansum(shares))
+    return f"\n(it forfeits {cell_label(rest)})" if rest > 1e-6 else ""
 
 
 def line_cells(boards: Array, game: Game) -> Array:

@@ -14,6 +14,7 @@ from pathlib import Path
 from noughts.base.errors import NoughtsError
 from noughts.base.paths import PathLike, atomic, writable_file
 from noughts.base.progress import waiting
+from noughts.base.signals import tidy_termination
 from noughts.reporting.sources import files_named, language_of
 
 FORMATS = {".html": "html", ".htm": "html", ".pdf": "typst", ".docx": "docx"}
@@ -55,7 +56,8 @@ def check_engine(source: str) -> None:
 @contextlib.contextmanager
 def workshop() -> Iterator[Path]:
     """Yield a scratch folder, as Quarto writes beside what it renders."""
-    with tempfile.TemporaryDirectory(prefix="noughts-", ignore_cleanup_errors=True) as folder:
+    scratch = tempfile.TemporaryDirectory(prefix="noughts-", ignore_cleanup_errors=True)
+    with tidy_termination(), scratch as folder:
         yield Path(folder).resolve()
 
 

@@ -37,7 +37,7 @@ def win_rates(rates: pd.DataFrame) -> Figure:
         ),
         call(
             "geom_text",
-            mapping=aes(x="middle", y="agent", label="label", color="outcome"),
+            mapping=aes(x="middle", y="agent", label="label", color="outcome", group="outcome"),
             size=look.TEXT,
             show_legend=False,
         ),
@@ -157,7 +157,9 @@ def head_to_head(league: Tournament) -> Figure:
     for seat, names in (("x", order[::-1]), ("o", order)):
         table[seat] = pd.Categorical(table[seat].map(labels), [labels[name] for name in names])
     key = (" (≈ is sampled)" if labelled else " (some sampled)") * bool((rough == "≈").any())
-    numbers = call("geom_text", mapping=aes(label="label"), size=look.TEXT, color=look.INK)
+    numbers = call(
+        "geom_text", mapping=aes(label="label", group="method"), size=look.TEXT, color=look.INK
+    )
     parts = [
         aes(x="o", y="x"),
         call("geom_tile", mapping=aes(fill="score"), color="white", size=1),

@@ -12,8 +12,8 @@ def figures_of(study: Study) -> dict[str, Callable[[], Figure]]:
     kinds: dict[str, Callable[[], Figure]] = {
         "win_rates": lambda: rate_figures.win_rates(study.rates),
         "lengths": lambda: game_figures.length_shares(study.lengths),
-        "replay": lambda: board_figures.replayed(
-            board_figures.game_of_moves(study.game, study.example, study.leader, "random")
+        "replay": lambda: board_figures.replayed_line(
+            study.game, study.example, f"{study.leader} (X) against random (O)"
         ),
     }
     if (sample := study.sample) is not None:

@@ -13,12 +13,14 @@ from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
 from noughts.analysis.audit import Audit, audit
 from noughts.analysis.exact import RANDOM, reach_against_random
 from noughts.analysis.matches import DEFAULT_GAMES, Trial, by_mistake_rate, evaluate
+from noughts.analysis.mistakes import FORFEIT_WORD
 from noughts.analysis.study import Study
 from noughts.analysis.tournament import tournament
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import child_seed
 from noughts.base.workers import Workers
-from noughts.game.lines import X
+from noughts.game.lines import PLAYING, O, X
+from noughts.game.notation import move_texts
 from noughts.game.rules import Game, graph_of, solvable
 from noughts.learning.evaluator import Evaluator
 from noughts.reporting import network_figures
@@ -33,6 +35,8 @@ from noughts.reporting.game_figures import length_counts
 from noughts.reporting.look import WINNER_NAMES
 from noughts.reporting.playable import MOST_SAMPLED_POSITIONS, OutOfTurnError, playable_of
 from noughts.reporting.rate_figures import FEW_GAMES
+from noughts.simulation.direct import FORFEIT
+from noughts.simulation.games import Games
 from noughts.simulation.simulate import pair, simulate
 
 MISTAKES_KEPT = 200
@@ -57,7 +61,7 @@ def study(agents: list[Agent], trial: Trial, workers: Workers, sweep: pd.DataFra
         rates=rates,
         leader=leader.name,
         lengths=_lengths(leader, trial),
-        example=simulate(pair(leader, RANDOM, game), 1, trial.seed).to_frame()["moves"].iloc[0],
+        example=_example(leader, trial),
         sample=_sample(agents, rates, trial),
         tournament=league,
         audits=[_shortened(audit(one, trial)) for one in agents] if solvable(game) else [],
@@ -87,21 +91,35 @@ def _shortened(check: Audit) -> Audit:
     return dataclasses.replace(check, mistakes=check.mistakes.head(MISTAKES_KEPT))
 
 
+def _played(agent: Agent, trial: Trial, count: int) -> Games:
+    """Play as X against random. A game that was forfeited has FORFEIT added to its winner."""
+    return simulate(pair(agent, RANDOM, trial.game, count, forfeits=True), count, trial.seed)
+
+
+def _example(agent: Agent, trial: Trial) -> str:
+    games = _played(agent, trial, 1)
+    (moves,) = move_texts(games.moves, trial.game.names)
+    return f"{moves} {FORFEIT_WORD}".strip() if games.winners[0] > FORFEIT else moves
+
+
 def _lengths(agent: Agent, trial: Trial) -> pd.DataFrame:
     """Give the share of the agent's games as X against random that end each way on each move."""
     game = trial.game
     if not trial.is_exact(agent, RANDOM):
         count = min(trial.n_games or DEFAULT_GAMES, MOST_LENGTH_GAMES)
-        table = length_counts(simulate(pair(agent, RANDOM, game), count, trial.seed))
-        shares = table.pop("games") / count
-        return table.assign(share=shares, method="sampled", n_games=count)
-    graph, chances = graph_of(game), reach_against_random(tabulate(agent, game, X))
-    rows = [
-        (moves, result, chances[nodes][graph.links.winners[nodes] == winner].sum())
-        for moves, nodes in enumerate(map(graph.layer, range(game.cells + 1)))
-        for winner, result in enumerate(WINNER_NAMES)
-    ]
-    table = pd.DataFrame([row for row in rows if row[2] > 0], columns=["moves", "result", "share"])
+        games = _played(agent, trial, count)
+        games.winners[games.winners > FORFEIT] -= FORFEIT
+        table = length_counts(games)
+        counts = table.pop("games")
+        return table.assign(share=counts / count, method="sampled", n_games=count)
+    own, graph = tabulate(agent, game, X), graph_of(game)
+    chances, rows = reach_against_random(own), []
+    for moves, nodes in enumerate(map(graph.layer, range(game.cells + 1))):
+        shares = np.bincount(graph.links.winners[nodes] - PLAYING, chances[nodes], 4)[1:]
+        if len(own.forfeits):
+            shares[O] += chances[nodes] @ own.forfeits[nodes]
+        rows += [(moves, *end) for end in zip(WINNER_NAMES, shares, strict=True) if end[1] > 0]
+    table = pd.DataFrame(rows, columns=["moves", "result", "share"])
     return table.assign(method="exact", n_games=np.nan)
 
 
