@@ -81,7 +81,9 @@ def picture(board: Playable) -> Figure:
         shares = np.full(game.cells, np.nan)
         shares[legal] = (listed := agent["policy"][0])[: legal.sum()]
         note = f" (in {agent['asks']} tries)" if agent["asks"] else ""
-        panels[agent["name"] + note + forfeit_note(shares) * (len(listed) > legal.sum())] = shares
+        if len(listed) > legal.sum():
+            note += forfeit_note(shares)
+        panels[agent["name"] + note] = shares
     return heat_map(panels, game, title=_PICTURED)
 
 

@@ -138,4 +138,5 @@ def _explain(log: str) -> str:
     if chunk := re.findall(r"^\w+(?:Error|Exception): .*", log, re.MULTILINE):
         return f"Quarto failed: {chunk[-1][:400]}"
     cause = re.split("stack trace|backtrace", log, flags=re.IGNORECASE)[0]
+    cause = cause[max(0, cause.rfind("\nError")) :]  # R's own report, without knitr's progress
     return f"Quarto failed: {' '.join(cause.split())[-400:]}"
