@@ -23,11 +23,14 @@ fi
 
 rm -rf "$home/dist"
 uv build --quiet --wheel --out-dir "$home/dist"
+# Later builds of pydantic, which typer uses, need a DLL that Wine 8 lacks.
 uv pip install --quiet --python-version 3.12 --python-platform x86_64-pc-windows-msvc \
   --target "$python/Lib/site-packages" --reinstall-package noughts \
-  "$home"/dist/*.whl cloudpickle distributed hypothesis pexpect pytest
+  "$(echo "$home"/dist/*.whl)[dask,gym]" hypothesis pexpect playwright pytest "pydantic<2.6"
 
 trap 'wineserver --kill || true' EXIT
 # Through a pipe, because Wine cannot give Python every kind of Unix stream.
-wine "$python/python.exe" -m pytest -p no:cacheprovider \
+# The tests' own files are UTF-8. The package must name its encodings, and programs that the tests
+# start have Windows' own.
+wine "$python/python.exe" -X utf8 -X warn_default_encoding -m pytest -p no:cacheprovider \
   -m "not r and not quarto and not browser and not posix" "$@" </dev/null 2>&1 | cat

@@ -13,17 +13,28 @@ local(envir = new.env(parent = baseenv()), {
   most_items <- 400
   most_calls <- 60
 
-  # Each use opens its pipe afresh, as a submission may call closeAllConnections().
-  with_pipe <- function(number, mode, use) {
-    connection <- file(paste0("/dev/fd/", number), mode, raw = TRUE)
+  # channels.py describes the two ways: pipes, given by their numbers, and files.
+  piped <- grepl("^[0-9]+$", arguments[[4]])
+  # Each use opens its end afresh, as a submission may call closeAllConnections().
+  with_end <- function(address, mode, use) {
+    connection <- file(paste0(if (piped) "/dev/fd/", address), mode, raw = TRUE)
     on.exit(close(connection))
     use(connection)
+  }
+
+  received <- 0L
+  receive <- function() {
+    received <<- received + 1L
+    address <- paste0(arguments[[4]], if (!piped) received)
+    while (!piped && !file.exists(address)) Sys.sleep(0.001)
+    with_end(address, "r", function(end) readLines(end, 1))
   }
 
   send <- function(...) {
     fields <- c(...)
     pairs <- if (length(fields)) paste0("\"", names(fields), "\":", fields, collapse = ",")
-    with_pipe(arguments[[5]], "w", function(pipe) writeLines(paste0("{", pairs, "}"), pipe))
+    line <- paste0("{", pairs, "}")
+    with_end(arguments[[5]], if (piped) "w" else "a", function(end) writeLines(line, end))
   }
 
   json_text <- function(text, limit = 4000) {
@@ -89,7 +100,7 @@ local(envir = new.env(parent = baseenv()), {
 
   serve <- function(move) {
     traced <- function(...) withCallingHandlers(move(...), error = remember_calls)
-    while (length(line <- with_pipe(arguments[[4]], "r", function(pipe) readLines(pipe, 1)))) {
+    while (length(line <- receive())) {
       for (word in strsplit(line, " ")[[1]]) answer(traced, word)
     }
   }

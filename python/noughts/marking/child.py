@@ -8,14 +8,16 @@ the library's own code, from the three files that are written to be loaded alone
 import base64
 import faulthandler
 import importlib
+import itertools
 import json
 import os
 import pickle
 import random
 import sys
+import time
 import traceback
 import types
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -27,12 +29,12 @@ FOREIGN = Path(__file__).parents[1] / "agents" / "foreign"
 Message = dict[str, object]
 
 
-def serve(file: Path, entry: str, requests: int, replies: int) -> None:
+def serve(file: Path, entry: str, source: Iterable[str], replies: int | str) -> None:
     """Load the submission, then answer questions until the marker leaves."""
     package = sys.modules["_calling"] = types.ModuleType("_calling")
     package.__path__ = [str(FOREIGN)]
     calling, loading = (importlib.import_module(f"_calling.{one}") for one in ("guest", "loading"))
-    with open(requests) as source, open(replies, "w") as sink:
+    with open(replies, "a" if isinstance(replies, str) else "w", encoding="ascii") as sink:
 
         def send(message: Message) -> None:
             print(json.dumps(message), file=sink, flush=True)
@@ -52,6 +54,13 @@ def serve(file: Path, entry: str, requests: int, replies: int) -> None:
                 seed, watched, question = pickle.loads(base64.b64decode(word))  # from the marker
                 _seed(seed)
                 send(_answer(guest, calling.Question(*question), watched))
+
+
+def _numbered_files(stem: str) -> Iterator[str]:
+    for number in itertools.count(1):
+        while not (request := Path(f"{stem}{number}")).exists():
+            time.sleep(0.001)
+        yield request.read_text("ascii")
 
 
 def _answer(guest: Any, question: object, watched: bool) -> Message:
@@ -93,10 +102,14 @@ def _failure(error: BaseException) -> Message:
 
 if __name__ == "__main__":
     faulthandler.enable()
-    name, function, *pipes = sys.argv[1:]
+    name, function, requests, replies = sys.argv[1:]
     # A submission may import noughts, which is not on the path when R is the host.
     sys.path.append(str(Path(__file__).parents[2]))
     sys.argv = [name]
-    for pipe in pipes:
-        os.set_inheritable(int(pipe), False)
-    serve(Path(name), function, *map(int, pipes))
+    if requests.isdecimal():  # channels.py describes the two ways
+        for pipe in (requests, replies):
+            os.set_inheritable(int(pipe), False)
+        with open(int(requests), encoding="ascii") as lines:
+            serve(Path(name), function, lines, int(replies))
+    else:
+        serve(Path(name), function, _numbered_files(requests), replies)

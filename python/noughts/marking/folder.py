@@ -1,6 +1,5 @@
 """Finding the submissions in a folder, and examining several at once."""
 
-import os
 import threading
 import unicodedata
 from collections import Counter
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
+from noughts.base.signals import tidy_termination
 from noughts.marking.examination import examine
 from noughts.marking.grades import Graded, graded
 from noughts.marking.runner import LANGUAGES, rscript
@@ -59,12 +59,11 @@ def _one_line(name: str) -> str:
     return printable(name).replace("\n", " ").replace("\t", " ")
 
 
+@tidy_termination()
 def mark_files(files: list[Path], scheme: Scheme, n_jobs: int) -> list[Graded]:
     """Examine and grade each file. A thread minds each child, so Ctrl-C can end them all."""
     import joblib
 
-    if os.name != "posix":
-        raise NoughtsError("Marking needs Linux or macOS. On Windows, run it inside WSL.")
     if any(LANGUAGES[file.suffix.lower()] == "R" for file in files):
         rscript()
     cancel = threading.Event()

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import selectors
 import signal
 import subprocess
 import threading
@@ -12,13 +11,15 @@ from pathlib import Path
 
 import psutil
 
+from noughts.marking import channels
+from noughts.marking.leash import START, Leash
+
 POLL_SECONDS = 0.1
 LONGEST_LINE = 1 << 20
 STDERR_KEPT = 2000
 # Waiting for a core is not a child's fault, so its clock slows on a busy machine, down to this.
 SLOWEST_CLOCK = 0.2
-# Kills a process group when its input closes, which happens even if the marker is killed.
-_WATCHDOG = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"']
+_BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class StoppedError(Exception):
@@ -30,7 +31,7 @@ class StoppedError(Exception):
 
 
 class Child:
-    """Exchanges lines over two private pipes, whose numbers end the child's command.
+    """Exchanges lines over a private channel, whose two addresses end the child's command.
 
     Its stdin is empty and its stdout is discarded, so neither can disturb the exchange.
     """
@@ -41,39 +42,29 @@ class Child:
         self.megabytes, self.cancel = megabytes, cancel
         self.clock = 0.0  # seconds for which it has kept the marker waiting
         self._received, self._stderr = bytearray(), b""
-        (their_input, self._requests), (self._replies, their_output) = os.pipe(), os.pipe()
-        self._errors, their_errors = os.pipe()
+        self._channel = channels.Channel()
         try:
             self._process = subprocess.Popen(
-                [*command, str(their_input), str(their_output)],
+                [*command, *self._channel.arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=their_errors,
-                pass_fds=(their_input, their_output),
+                stderr=subprocess.PIPE,
+                pass_fds=self._channel.inherited,
                 cwd=home,
                 env=_environment(home),
-                start_new_session=True,
+                **START,
             )
         finally:
-            for end in (their_input, their_output, their_errors):
-                os.close(end)
-        self._watchdog = subprocess.Popen(
-            [*_WATCHDOG, str(self._process.pid)],
-            stdin=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+            self._channel.started()
         self._root = psutil.Process(self._process.pid)
-        self._family = {self._root}
+        self._leash, self._family = Leash(self._process.pid), {self._root}
         self._polled, self._cpu = time.monotonic(), 0.0
-        self._selector = selectors.DefaultSelector()
-        for end in (self._replies, self._errors):
-            self._selector.register(end, selectors.EVENT_READ)
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
 
     def send(self, line: str) -> None:
-        """Send a line that is short enough to fit in the pipe."""
-        with contextlib.suppress(BrokenPipeError):  # receive() will say how it ended
-            os.write(self._requests, line.encode() + b"\n")
+        """Send a line of questions."""
+        self._channel.send(line.encode() + b"\n")
 
     def receive(self, seconds: float) -> bytes:
         """Wait for a line, or raise StoppedError."""
@@ -94,31 +85,29 @@ class Child:
     def close(self) -> None:
         """Kill it, its process group, and any descendant that has left the group."""
         self._find_family()
-        self._watchdog.communicate()
+        self._leash.pull()
         for member in self._family:
             with contextlib.suppress(psutil.Error):
                 member.kill()
         self._process.wait()
-        self._selector.close()
-        for end in (self._requests, self._replies, self._errors):
-            os.close(end)
+        self._channel.close()
+
+    def _listen(self) -> None:
+        """Keep the end of its stderr, which must never fill up."""
+        assert self._process.stderr is not None
+        with self._process.stderr as stream:
+            while data := os.read(stream.fileno(), 1 << 16):
+                self._stderr = (self._stderr + data)[-STDERR_KEPT:]
 
     def _read(self) -> bool:
         """Take what has arrived. False means that nothing more will."""
         if self.cancel.is_set():
             raise CancelledError
-        ready = [key.fd for key, _ in self._selector.select(POLL_SECONDS)]
-        if self._errors in ready:
-            data = os.read(self._errors, 1 << 16)
-            self._stderr = (self._stderr + data)[-STDERR_KEPT:]
-            if not data:
-                self._selector.unregister(self._errors)
-        if self._replies in ready:
-            data = os.read(self._replies, 1 << 16)
-            self._received += data
-            return bool(data)
-        # A process that it started may hold the pipe open after its death.
-        return bool(ready) or self._process.poll() is None
+        # A process that it started may hold the channel open after its death.
+        alive = self._process.poll() is None
+        data = self._channel.read(POLL_SECONDS if alive else 0)
+        self._received += data or b""
+        return data is not None and (alive or bool(data))
 
     def _poll(self, now: float) -> float:
         """Check its memory, and give the share of the latest period that counts against it."""
@@ -128,12 +117,13 @@ class Child:
             try:
                 memory += member.memory_info().rss
                 cpu += sum(member.cpu_times()[:2])
-                wants_core |= member.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                wants_core |= psutil.POSIX and member.status() in _BUSY
             except psutil.Error:
                 self._family.discard(member)
         if memory > self.megabytes * 1e6:
             raise StoppedError("out of memory", f"It used more than {self.megabytes:,.0f} MB.")
         share = (cpu - self._cpu) / (now - self._polled)
+        wants_core |= psutil.WINDOWS and share > 0  # where even a sleeper is said to be running
         self._polled, self._cpu = now, cpu
         return min(1.0, max(SLOWEST_CLOCK, share)) if wants_core else 1.0
 
@@ -147,7 +137,8 @@ class Child:
         except subprocess.TimeoutExpired:
             return StoppedError("crash", "It broke its connection to the marker.")
         how = f"exit status {code}" if code >= 0 else f"the signal '{signal.strsignal(-code)}'"
-        detail = self._stderr.decode(errors="replace")
+        self._listener.join(POLL_SECONDS)
+        detail = self._stderr.decode(errors="replace").replace("\r\n", "\n")
         return StoppedError("crash", f"The program ended with {how}.", detail)
 
 
@@ -164,7 +155,9 @@ def _environment(home: Path) -> dict[str, str]:
     return {
         **os.environ,
         **dict.fromkeys(threads, "1"),
-        "TMPDIR": str(home),  # a killed R cannot remove its own temporary files
+        # A killed R cannot remove its own temporary files.
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(home)),
+        "PYTHONUTF8": "1",  # so that a submission prints and reads the same on Windows
         "PYTHONHASHSEED": "0",  # so that the order of a set of names repeats
         "MPLBACKEND": "Agg",
         "NO_COLOR": "1",

@@ -16,7 +16,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,7 +38,7 @@ QUESTIONS_SENT = 32
 FATAL = ("timeout", "out of memory", "crash")
 # The lines of Python's crash report that say nothing about the submission.
 _NOT_THEIRS = re.compile(
-    r'^(Current thread|Extension modules|  File ".*/(child|guest).py").*\n?', re.M
+    r'^(Current thread|Extension modules|  File ".*[/\\](child|guest).py").*\n?', re.M
 )
 
 
@@ -46,9 +46,22 @@ def rscript() -> str:
     """Find R, preferring the one that is hosting us."""
     folder = os.environ.get("R_HOME")
     found = shutil.which("Rscript", path=os.path.join(folder, "bin")) if folder else None
-    if not (found := found or shutil.which("Rscript")):
+    if not (found := found or shutil.which("Rscript") or _registered_rscript()):
         raise NoughtsError("Marking R files needs Rscript. Install R, or put it on the PATH.")
     return found
+
+
+def _registered_rscript() -> str | None:
+    """R's installer for Windows leaves PATH alone, and notes its folder in the registry."""
+    if sys.platform == "win32":
+        import winreg
+
+        for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
+            with suppress(OSError), winreg.OpenKey(hive, r"Software\R-core\R") as key:
+                folder = winreg.QueryValueEx(key, "InstallPath")[0]
+                if found := shutil.which("Rscript", path=os.path.join(folder, "bin")):
+                    return found
+    return None
 
 
 class Runner(Caller):
@@ -153,7 +166,9 @@ class Runner(Caller):
         return Reply(failure=Failure(summary, trace=self._tidy(message["trace"])), draws=draws)
 
     def _tidy(self, text: str) -> str:
-        text = text.replace(f"{self.home}/", "").replace(f"./{self.file.name}", self.file.name)
+        text = text.replace(f"{self.home}{os.sep}", "").replace(
+            f"./{self.file.name}", self.file.name
+        )
         return _NOT_THEIRS.sub("", text).strip("\n")
 
 
