@@ -91,7 +91,9 @@ def _render(file: Path, out: Path, options: list[str], environment: Mapping[str,
     if to == "html":
         command.append("--embed-resources")
     settings = {"QUARTO_PYTHON": sys.executable, "RETICULATE_PYTHON": sys.executable}
-    with waiting("Rendering with Quarto"):
+    with workshop() as scratch, waiting("Rendering with Quarto"):
+        # Quarto's own temporary files then go too, if it is interrupted.
+        settings |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(scratch))
         failed, log = _run(command, file.parent, {**settings, "NO_COLOR": "1", **environment})
     if failed:
         raise NoughtsError(_explain(log))
