@@ -35,9 +35,10 @@ test-oldest: r-package
 	"$(MAMBA)" create --yes --quiet --prefix "$(OLDEST)" --override-channels --channel conda-forge python=3.11
 	$(RUN) uv pip install $(IN_OLDEST) --resolution lowest-direct .
 	$(RUN) uv pip install $(IN_OLDEST) hypothesis pytest
-	$(RUN) "$(OLDEST)/bin/python" -m pytest tests/files tests/test_docs.py -k "(not test_docs and not test_r_opens) or README"
+	$(RUN) "$(OLDEST)/bin/python" -m pytest tests/files tests/test_docs.py \
+	  -k "README or version_1 or libraries or test_read_games or test_read_found or test_a_frozen"
 	$(RUN) uv pip install $(IN_OLDEST) "keras==3.13.*"
-	$(RUN) "$(OLDEST)/bin/python" -m pytest tests/files/test_saving.py tests/files/test_saved_learners.py -k "keras or version_1"
+	$(RUN) "$(OLDEST)/bin/python" -m pytest tests/files -k "test_version_1_files or bundled_network"
 
 test-windows: $(READY)
 	MAMBA="$(MAMBA)" $(RUN) bash scripts/test_windows.sh

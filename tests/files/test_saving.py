@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import zipfile
 from pathlib import Path
 
@@ -182,7 +183,7 @@ def test_a_failed_save_keeps_the_old_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "cause"),
-    [("a\0b", "Expected a file's path"), ("/dev/null", "device"), (".", "folder")],
+    [("a\0b", "Expected a file's path"), (os.devnull, "device"), (".", "folder")],
 )
 def test_a_path_that_is_no_file_is_refused(path, cause):
     with pytest.raises(nt.NoughtsError, match=cause):

@@ -65,10 +65,12 @@ def main() -> None:
         note(str(error))
         sys.exit(2)
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        # Windows calls a closed pipe an invalid argument.
+        closed = errno.EINVAL if os.name == "nt" and not error.filename else errno.EPIPE
+        if error.errno not in (closed, errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         # Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno != errno.EPIPE:  # a reader such as head may leave when it likes
+        if error.errno not in (closed, errno.EPIPE):  # a reader such as head may leave when it likes
             note(f"Cannot write the output: {error.strerror}.")
             sys.exit(2)

@@ -88,7 +88,7 @@ def _from_file(file: Path, sheet: str | None, encoding: str | None) -> Sheet | G
     for mark, problem in _UNREAD.items():
         if start.startswith(mark):
             raise NoughtsError(f"{file.name} {problem}.")
-    data, notes = recoded(file.name, file.read_bytes(), encoding)
+    data, notes = recoded(file.name, file.read_bytes() or b"\n", encoding)
     if file.suffix.lower() in (".json", ".jsonl") or re.match(rb'\s*\[?\s*\{\s*"', data[:200]):
         return replace(_from_json(file.name, data), notes=notes)
     return read_text(file.name, data, notes)
