@@ -109,3 +109,73 @@ def test_a_pettingzoo_policy_is_an_agent():
         == "a1 b1 a2"
     )
     assert nt.evaluate(there_and_back)["win"].equals(nt.evaluate(b1_first)["win"])
+
+
+CONNECT_FOUR = nt.Game(6, 7, 4, gravity=True)
+VARIANTS = {
+    "connect_four": CONNECT_FOUR,
+    "connect_four(rows=4,columns=5,x_in_row=3)": nt.Game(4, 5, 3, gravity=True),
+    "misere(game=tic_tac_toe())": nt.Game(misere=True),
+    "misere(game=mnk(m=5,n=4,k=3))": nt.Game(4, 5, 3, misere=True),
+    "misere(game=connect_four())": nt.Game(6, 7, 4, gravity=True, misere=True),
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_whole_games_of_a_variant_agree_with_openspiel_move_for_move(name):
+    game, theirs = VARIANTS[name], pyspiel.load_game(name)
+    actions = game.cols if game.gravity else game.cells
+    played, policy = nt.simulate(100, game=game, seed=1), nt.to_openspiel("random", game=game)
+    for moves, winner in zip(played.moves, played.winners, strict=True):
+        state = theirs.new_initial_state()
+        for cell in moves[moves >= 0]:
+            legal = state.legal_actions()
+            shares = policy.action_probabilities(state)
+            assert shares == pytest.approx(dict.fromkeys(legal, 1 / len(legal)))
+            state.apply_action(int(cell) % actions)
+        assert state.is_terminal()
+        assert state.returns()[0] == (0, 1, -1)[winner]
+
+
+@pytest.mark.parametrize("game", [nt.Game(3, 4, 3, gravity=True), nt.Game(2, 3, 2, misere=True)])
+def test_a_policy_for_a_variant_goes_to_openspiel_and_back(game):
+    back = nt.evaluate(nt.to_openspiel("combined", game=game))
+
+    assert back["win"].tolist() == pytest.approx(nt.evaluate("combined", game=game)["win"].tolist())
+
+
+def test_agents_cross_to_and_from_pettingzoos_connect_four():
+    from pettingzoo.classic import connect_four_v3
+
+    env, act = connect_four_v3.env(), nt.to_pettingzoo("one_step", seed=1)
+    seen = []
+    back = nt.from_pettingzoo(lambda shown: seen.append(shown) or act(shown), game=CONNECT_FOUR)
+    env.reset()
+    board = CONNECT_FOUR.board()
+    for _ in env.agent_iter():
+        observation, _, done, _, _ = env.last()
+        if not done:
+            cell = back.policy(board).argmax()
+            assert all(np.array_equal(seen[-1][key], observation[key]) for key in observation)
+            assert nt.agent("one_step").policy(board, CONNECT_FOUR)[cell] > 0
+            board = CONNECT_FOUR.play(board, cell)
+        assert done == (act(observation) is None)
+        env.step(None if done else int(cell % 7))
+    assert CONNECT_FOUR.winner(board) != -1
+
+
+def test_a_kaggle_file_plays_connect_four_or_any_game_with_gravity(tmp_path):
+    (tmp_path / "submission.py").write_text(
+        "import random\n"
+        "def free(obs, config): return [c for c in range(config.columns) if not obs.board[c]]\n"
+        "def agent(obs, config):\n"
+        "    assert len(obs['board']) == config.rows * config.columns\n"
+        "    assert obs.mark == 1 + obs.step % 2 and config.inarow in (3, 4)\n"
+        "    return random.choice(free(obs, config))\n"
+    )
+    bot = nt.agent(tmp_path / "submission.py", convention="connectx")
+
+    assert nt.simulate(2, x=bot).game == CONNECT_FOUR
+    assert nt.evaluate(bot, game=nt.Game(gravity=True))["win"][0] == pytest.approx(18851 / 34992)
+    with pytest.raises(nt.NoughtsError, match="only in a game with gravity"):
+        nt.evaluate(bot, game=nt.Game())

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import noughts as nt
-from noughts.game import lines
-from noughts.game.rules import lines_of
+from noughts.game.faults import faults
 from noughts.game.symmetry import canonical, symmetries
 from noughts.simulation.games import replay
 
@@ -56,7 +55,7 @@ def test_symmetry_and_text_keep_a_position(game, seed):
 @pytest.mark.parametrize("game", [GAME, nt.Game(3, 4, 3), nt.Game(2, 5, 2)], ids=str)
 def test_the_check_of_boards_accepts_just_the_reachable_ones(game):
     every = np.array(list(itertools.product(range(3), repeat=game.cells)), np.int8)
-    accepted = every[lines.faults(every, lines_of(game)) == 0]
+    accepted = every[faults(every, game) == 0]
 
     assert np.array_equal(accepted, np.unique(game.positions(), axis=0))
 

@@ -12,8 +12,9 @@ from numpy.random import Generator
 
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
-from noughts.game.lines import PLAYING, SEATS, winners
-from noughts.game.rules import Game, checked_boards, lines_of
+from noughts.game.boards import winners
+from noughts.game.lines import PLAYING, SEATS
+from noughts.game.rules import Game, checked_boards
 
 # Where no generator is given. Making one for each call would count as a draw against a user's
 # function that consults an exact agent.
@@ -62,6 +63,8 @@ class Agent:
     name: str
     #: The only game that it can play, or None if it plays any.
     game: Game | None = None
+    #: The game to take when none is given, if it plays any and that is not 3x3.
+    usual_game: Game | None = None
     #: Whether it must see each game from start to end, because it may keep state.
     plays_in_order = False
     #: Whether it can be sent to another process.
@@ -97,11 +100,11 @@ class Agent:
 
         A finished board gets zeros, and so does one on which the agent forfeits.
         """
-        game = game or self.game or Game()
+        game = game or self.game or self.usual_game or Game()
         self.check(game)
         checked = checked_boards(game, boards)
         batch = np.atleast_2d(checked)
-        playing = winners(batch, lines_of(game)) == PLAYING
+        playing = winners(batch, game) == PLAYING
         result = np.zeros(batch.shape)
         if playing.any():
             source = _unseeded[-1] if rng is None else np.random.default_rng(rng)
@@ -112,7 +115,7 @@ class Agent:
     def exact(self) -> bool:
         """Whether its probabilities are the whole truth, so that it can be tabulated."""
         twin = self.afresh()
-        return all(twin.exact_on(self.game or Game(), seat) for seat in SEATS)
+        return all(twin.exact_on(self.game or self.usual_game or Game(), seat) for seat in SEATS)
 
     def exact_on(self, game: Game, seat: int) -> bool:
         """Tell whether it is exact in one seat of one game."""
@@ -169,10 +172,11 @@ def first_that_applies(*masks: Array) -> Array:
     return evenly(chosen)
 
 
-def best_of(scores: Array, boards: Array, tolerance: float = 0) -> Array:
-    """Play evenly among the empty cells with the highest score."""
-    legal = np.where(boards == 0, scores, -np.inf)
-    return evenly((boards == 0) & (legal >= legal.max(axis=1, keepdims=True) - tolerance))
+def best_of(scores: Array, legal: Array, tolerance: float = 0) -> Array:
+    """Play evenly among the legal cells with the highest score."""
+    legal = legal if legal.dtype == np.bool_ else legal == 0
+    masked = np.where(legal, scores, -np.inf)
+    return evenly(legal & (masked >= masked.max(axis=1, keepdims=True) - tolerance))
 
 
 def best_by_ratio(scores: Array, legal: Array) -> Array:

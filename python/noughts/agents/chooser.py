@@ -1,6 +1,5 @@
 """The move chooser: play the move whose board an evaluator likes best."""
 
-import math
 from collections.abc import Hashable
 from typing import Protocol, Self
 
@@ -8,17 +7,19 @@ import numpy as np
 from numpy.random import Generator
 
 from noughts.agents.base import Agent, best_of, call_name
+from noughts.base import limits
 from noughts.base.checks import one_of, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
-from noughts.game.lines import PLAYING, distinct, movers, other, successors, winners
-from noughts.game.rules import Game, lines_of
+from noughts.game.boards import legal_cells, successors, winners
+from noughts.game.codes import arrangements
+from noughts.game.lines import PLAYING, distinct, movers, other
+from noughts.game.rules import Game
 
 # Each style's weights on the mover's chances of winning and of losing.
 STYLES = {"aggressive": (1, 0), "defensive": (0, -1), "balanced": (1, -1)}
 # Networks compute in float32, so scores that differ in the last bit are a tie.
 TIE = 1e-7
-MOST_LEAVES = 3_000_000
 CELLS_AT_ONCE = 1 << 24
 
 
@@ -65,7 +66,7 @@ class Chooser(Agent):
         for player in np.unique(players):
             rows = players == player
             scores[rows] = self._move_scores(boards[rows], players[rows], int(player), 0)
-        return best_of(scores, boards, TIE)
+        return best_of(scores, legal_cells(boards, self.game), TIE)
 
     def stamp(self) -> Hashable:
         return self.evaluator.stamp()
@@ -75,12 +76,12 @@ class Chooser(Agent):
         return self if self.convention is None or self.stamp() else self.renamed(self.name)
 
     def _move_scores(self, boards: Array, players: Array, me: int, ply: int) -> Array:
-        """Score each move for `me`, (n, cells), with NaN on occupied cells."""
+        """Score each move for `me`, (n, cells), with NaN on illegal cells."""
         scores = np.full(boards.shape, np.nan)
         step = max(1, CELLS_AT_ONCE // self.game.cells**2)
         for start in range(0, len(boards), step):
             part = slice(start, start + step)
-            parents, cells, children = successors(boards[part], players[part])
+            parents, cells, children = successors(boards[part], self.game, players[part])
             different, inverse = distinct(children)
             values = self._board_scores(different, int(other(players[:1])[0]), me, ply + 1)
             scores[start + parents, cells] = values[inverse]
@@ -91,7 +92,7 @@ class Chooser(Agent):
         worth[[me, 3 - me]] = STYLES[self.style]
         if self.depth == 1:
             return np.asarray(self.evaluator.forecast(boards) @ worth)
-        results = winners(boards, lines_of(self.game))
+        results = winners(boards, self.game)
         playing = results == PLAYING
         # A real result outranks any forecast, and a sooner one a later one, within the style.
         margin = np.array([0.0, -1, -1])
@@ -108,8 +109,8 @@ class Chooser(Agent):
 
 def _checked_depth(value: object, game: Game) -> int:
     depth = whole(value, "depth")
-    for ply in range(1, min(depth, game.cells) + 1):
-        if math.comb(game.cells, ply) * math.comb(ply, ply // 2) > MOST_LEAVES:
+    for ply, boards in enumerate(arrangements(game)[: depth + 1]):
+        if boards > limits.CHOOSER_LEAVES:
             raise NoughtsError(
                 f"A lookahead of {depth} has too many boards on {game}. Use {ply - 1} or less."
             )

@@ -6,8 +6,9 @@ from numpy.random import Generator
 from noughts.agents.base import Agent, Attempt, Probe, without_forfeits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
+from noughts.game.boards import legal_cells
 from noughts.game.lines import board_keys
-from noughts.game.rules import Game, checked_boards, legal_cells
+from noughts.game.rules import Game, checked_boards
 
 
 class Frozen(Agent):

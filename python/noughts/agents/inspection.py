@@ -15,12 +15,15 @@ import numpy as np
 from numpy.random import Generator
 
 from noughts.agents.base import Agent, Attempt, NotExactError, Probe, draw_attempts, evenly
-from noughts.agents.tables import BATCH, MOST_SMALL_CELLS, Table, build_table, keep_table
+from noughts.agents.tables import BATCH, Table, build_table, keep_table
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
-from noughts.game.lines import PLAYING, X, winners
-from noughts.game.rules import Game, graph_of, legal_cells, lines_of, solvable
+from noughts.game.boards import legal_cells, winners
+from noughts.game.codes import is_small, solvable
+from noughts.game.lines import PLAYING, X
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 
 # Every board is asked about twice, but for a sample of the later ones where there are more.
 MOST_REPEATED = 20_000
@@ -48,7 +51,7 @@ def prepared(agent: Agent, game: Game, seat: int, n_games: int | None) -> tuple[
     If it keeps no state, that is a twin that plays many games at once. Finding out costs no more
     calls than the shortest `n_games` games would.
     """
-    small = game.cells <= MOST_SMALL_CELLS
+    small = is_small(game)
     if not agent.unproven:
         return agent, small and agent.exact_on(game, seat)
     calls = math.inf if n_games is None else n_games * (game.k - (seat != X))
@@ -153,7 +156,7 @@ def _keeps_no_state(agent: Agent, game: Game, seat: int) -> bool:
 def _play(answer: Callable[[Array], Attempt], game: Game, seat: int, rng: Generator) -> list[Turn]:
     """Play against random moves, and list the seat's boards, each (1, cells), and answers."""
     board, player, turns = np.zeros((1, game.cells), np.int8), X, []
-    while winners(board, lines_of(game))[0] == PLAYING:
+    while winners(board, game)[0] == PLAYING:
         if player == seat:
             attempt = answer(board)
             turns.append((board.copy(), attempt))

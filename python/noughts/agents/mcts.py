@@ -6,21 +6,24 @@ import numpy as np
 from numpy.random import Generator
 
 from noughts.agents.base import Agent, best_of, call_name
+from noughts.base import limits
 from noughts.base.checks import real, whole
 from noughts.base.compiled import GOLDEN, Array, below, inline, interruptible, kernel, mix
 from noughts.base.errors import NoughtsError
-from noughts.game.lanes import Shifts, layout, play_out, set_up, toggle
-from noughts.game.lines import DRAW, PLAYING
+from noughts.game.boards import legal_cells
+from noughts.game.geometry import Rules, rules_of
+from noughts.game.lines import DRAW, PLAYING, X
+from noughts.game.moves import place, play_out, set_up
 from noughts.game.rules import Game
 
 ITERATIONS = 1000
 EXPLORATION = math.sqrt(2)
-MOST_NODES = 50_000_000
 
-# A node's columns. Its children lie side by side, from _FIRST; _TRIED of them have had a visit.
+# A node's columns. Its children lie side by side, _MOVES of them from _FIRST, and _TRIED
+# have had a visit.
 # Its move is a _SLOT in the order of cells that the moves above it leave, which saves a search.
 # Indices are cast to unsigned, which spares numba's test for negative ones.
-_SLOT, _FIRST, _TRIED, _VISITS, _HALF_POINTS, _WINNER = range(6)
+_SLOT, _FIRST, _MOVES, _TRIED, _VISITS, _HALF_POINTS, _WINNER = range(7)
 
 
 class Mcts(Agent):
@@ -39,10 +42,10 @@ class Mcts(Agent):
         return False
 
     def check(self, game: Game) -> None:
-        if self._room(game) > MOST_NODES:
+        if self._room(game) > limits.MCTS_NODES:
             raise NoughtsError(
                 f"{self.iterations:,} iterations on {game} need too much memory. "
-                f"Use at most {MOST_NODES // game.cells - 1:,}."
+                f"Use at most {limits.MCTS_NODES // game.cells - 1:,}."
             )
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
@@ -50,9 +53,10 @@ class Mcts(Agent):
         counts = np.arange(self.iterations + 1).clip(1)
         # UCB1's bonus is urge[parent's visits] * doubt[child's visits].
         bonus = np.array([self.exploration * np.sqrt(np.log(counts)), counts**-0.5], np.float32)
-        tree = np.empty((self._room(game), 6), np.int32), np.empty((2, self._room(game)), "f4")
-        visits = interruptible(lambda stop: _visits(boards, seeds, layout(game), tree, bonus, stop))
-        return best_of(visits, boards)
+        tree = np.empty((self._room(game), 7), np.int32), np.empty((2, self._room(game)), "f4")
+        rules = rules_of(game)
+        visits = interruptible(lambda stop: _visits(boards, seeds, rules, tree, bonus, stop))
+        return best_of(visits, legal_cells(boards, game))
 
     def _room(self, game: Game) -> int:
         """An iteration gives children to at most one node, until the whole game is in the tree."""
@@ -64,79 +68,79 @@ class Mcts(Agent):
 def _visits(
     boards: Array,
     seeds: Array,
-    rules: tuple[Array, Shifts, int],
+    rules: Rules,
     tree: tuple[Array, Array],
     bonus: Array,
     stop: Array,
 ) -> Array:
     """Search each board and rate its moves by their visits, (n, cells).
 
-    A large board gives each move few visits, so the mean breaks ties and a win at once comes first.
+    A large board gives each move few visits, so the mean breaks ties, a win at once comes first
+    and a loss at once last.
     """
-    lanes, shifts, n_masks = rules
     nodes, estimates = tree
     cells = boards.shape[1]
     visits = np.zeros(boards.shape)
-    start_masks, masks = np.zeros(n_masks, np.uint64), np.zeros(n_masks, np.uint64)
+    start_words, words = np.zeros(rules.n_words, np.uint64), np.zeros(rules.n_words, np.uint64)
     start_order, order = np.zeros(cells, np.int16), np.zeros(cells, np.int16)
     path = np.zeros(cells + 1, np.uint32)
     for row in range(len(boards)):
-        root = set_up(boards[row], start_masks, lanes, shifts, start_order)
+        root, root_end = set_up(rules, start_words, start_order, boards[row])
         _reset(nodes, 0, 0)
         used, state = 1, seeds[row]
         for _ in range(bonus.shape[1] - 1):
             if stop[0]:
                 return visits
-            ply = _descend(nodes, estimates, bonus, path, root, cells)
+            ply = _descend(nodes, estimates, bonus, path, root)
             node = path[ply]
             winner = nodes[node, _WINNER]
             if winner == PLAYING:
-                for lane in range(n_masks):
-                    masks[lane] = start_masks[lane]
-                for slot in range(cells):
-                    order[slot] = start_order[slot]
+                for word in range(len(words)):
+                    words[word] = start_words[word]
+                for slot in range(root, root_end):
+                    order[np.uint32(slot)] = start_order[np.uint32(slot)]
+                end = root_end
                 for step in range(root, ply):
                     visited = path[np.uint32(step + 1)]
-                    _play(masks, lanes, shifts, order, step, nodes[visited, _SLOT])
+                    _, end = place(rules, words, order, step, end, nodes[visited, _SLOT])
                 if nodes[node, _TRIED] == 0:
-                    nodes[node, _FIRST] = used
-                    for slot in range(ply, cells):
+                    nodes[node, _FIRST], nodes[node, _MOVES] = used, end - ply
+                    for slot in range(ply, end):
                         nodes[np.uint32(used), _SLOT] = slot
                         used += 1
                 state += GOLDEN
-                child = _try_child(nodes, node, cells - ply, mix(state))
+                child = _try_child(nodes, node, end - ply, mix(state))
                 path[ply + 1] = child
-                won = _play(masks, lanes, shifts, order, ply, nodes[child, _SLOT])
+                winner, end = place(rules, words, order, ply, end, nodes[child, _SLOT])
+                nodes[child, _WINNER] = winner
                 ply += 1
-                if won or ply == cells:
-                    winner = nodes[child, _WINNER] = 2 - ply % 2 if won else DRAW
-                else:
-                    winner, _ = play_out(masks, lanes, shifts, order, ply, mix(~state))
+                if winner == PLAYING:
+                    winner, _ = play_out(rules, words, order, ply, end, mix(~state))
             _back_up(nodes, estimates, bonus, path, (root, ply), winner)
+        mover = X + root % 2
         for move in range(nodes[0, _FIRST], nodes[0, _FIRST] + nodes[0, _TRIED]):
             rating = nodes[move, _VISITS] + estimates[0, move] / 2
             cell = start_order[nodes[move, _SLOT]]
-            visits[row, cell] = np.inf if nodes[move, _WINNER] > DRAW else rating
+            winner = nodes[move, _WINNER]
+            visits[row, cell] = rating if winner <= DRAW else np.inf if winner == mover else -1
     return visits
 
 
 @inline
 def _reset(nodes: Array, node: int | np.uint32, slot: int) -> None:
-    nodes[node, _SLOT], nodes[node, _WINNER] = slot, PLAYING
+    nodes[node, _SLOT], nodes[node, _WINNER], nodes[node, _MOVES] = slot, PLAYING, -1
     nodes[node, _TRIED] = nodes[node, _VISITS] = nodes[node, _HALF_POINTS] = 0
 
 
 @inline
-def _descend(
-    nodes: Array, estimates: Array, bonus: Array, path: Array, ply: int, cells: int
-) -> int:
+def _descend(nodes: Array, estimates: Array, bonus: Array, path: Array, ply: int) -> int:
     """Follow the highest bounds to a node that is finished or has an untried move."""
     node = np.uint32(0)
     path[ply] = node
-    while ply < cells and nodes[node, _TRIED] == cells - ply:
+    while nodes[node, _MOVES] == nodes[node, _TRIED]:
         urge = bonus[0, np.uint32(nodes[node, _VISITS])]
         first, highest = np.uint32(nodes[node, _FIRST]), np.float32(-1)
-        for offset in range(cells - ply):
+        for offset in range(nodes[node, _MOVES]):
             child = np.uint32(first + offset)
             bound = estimates[0, child] + urge * estimates[1, child]
             node = child if bound > highest else node
@@ -156,13 +160,6 @@ def _try_child(nodes: Array, node: int, moves: int, bits: np.uint64) -> np.uint3
     _reset(nodes, child, slot)
     nodes[node, _TRIED] += 1
     return child
-
-
-@inline
-def _play(masks: Array, lanes: Array, shifts: Shifts, order: Array, ply: int, slot: int) -> bool:
-    cell = order[np.uint32(slot)]
-    order[np.uint32(slot)], order[np.uint32(ply)] = order[np.uint32(ply)], cell
-    return toggle(masks, lanes, shifts, np.uint64(cell + (ply & 1) * len(order)))
 
 
 @inline

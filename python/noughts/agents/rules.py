@@ -1,22 +1,25 @@
-"""Agents that follow a fixed list of rules."""
+"""Agents that follow a fixed list of rules. None loses on the spot while it has another move."""
 
-import numpy as np
 from numpy.random import Generator
 
 from noughts.agents.base import Agent, best_of, call_name, evenly, first_that_applies
 from noughts.base.checks import flag
 from noughts.base.compiled import Array
-from noughts.game.lines import EMPTY, forking_moves, movers, other, winning_moves
-from noughts.game.rules import Game, graph_of, lines_of, require_solvable
+from noughts.game.boards import forking_moves, legal_cells, safe_moves, winning_moves
+from noughts.game.codes import require_solvable
+from noughts.game.geometry import centres, corners
+from noughts.game.lines import movers, other
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 
 
 class Random(Agent):
-    """Play any free cell."""
+    """Play any legal cell."""
 
     name = "random"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return evenly(boards == EMPTY)
+        return evenly(legal_cells(boards, game))
 
 
 class Corner(Agent):
@@ -25,7 +28,8 @@ class Corner(Agent):
     name = "corner"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return first_that_applies(_free_corners(boards, game), boards == EMPTY)
+        safe = safe_moves(boards, game)
+        return first_that_applies(safe & corners(game), safe)
 
 
 class Centre(Agent):
@@ -34,7 +38,8 @@ class Centre(Agent):
     name = "centre"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return first_that_applies(_free_centres(boards, game), boards == EMPTY)
+        safe = safe_moves(boards, game)
+        return first_that_applies(safe & centres(game), safe)
 
 
 class OneStep(Agent):
@@ -43,7 +48,7 @@ class OneStep(Agent):
     name = "one_step"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return first_that_applies(*_wins_and_blocks(boards, game), boards == EMPTY)
+        return first_that_applies(*wins_and_blocks(boards, game), safe_moves(boards, game))
 
 
 class Combined(Agent):
@@ -54,12 +59,10 @@ class Combined(Agent):
         self.name = call_name("combined", fork_first=self.fork_first or None)
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        wins, blocks = _wins_and_blocks(boards, game)
-        forks = forking_moves(boards, movers(boards), lines_of(game))
+        (wins, blocks), safe = wins_and_blocks(boards, game), safe_moves(boards, game)
+        forks = forking_moves(boards, movers(boards), game)
         tactics = (forks, wins, blocks) if self.fork_first else (wins, blocks, forks)
-        return first_that_applies(
-            *tactics, _free_centres(boards, game), _free_corners(boards, game), boards == EMPTY
-        )
+        return first_that_applies(*tactics, safe & centres(game), safe & corners(game), safe)
 
 
 class Perfect(Agent):
@@ -71,25 +74,10 @@ class Perfect(Agent):
         require_solvable(game, "The perfect agent", "Use mcts, or minimax with a depth.")
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return best_of(graph_of(game).move_values(boards), boards)
+        return best_of(graph_of(game).move_values(boards), legal_cells(boards, game))
 
 
-def _wins_and_blocks(boards: Array, game: Game) -> tuple[Array, Array]:
-    mover, lines = movers(boards), lines_of(game)
-    return winning_moves(boards, mover, lines), winning_moves(boards, other(mover), lines)
-
-
-def _free_corners(boards: Array, game: Game) -> Array:
-    return _free_among(boards, game, [0, game.rows - 1], [0, game.cols - 1])
-
-
-def _free_centres(boards: Array, game: Game) -> Array:
-    """A side of even length has two middle cells."""
-    rows, cols = ([(side - 1) // 2, side // 2] for side in (game.rows, game.cols))
-    return _free_among(boards, game, rows, cols)
-
-
-def _free_among(boards: Array, game: Game, rows: list[int], cols: list[int]) -> Array:
-    grid = np.zeros((game.rows, game.cols), np.bool_)
-    grid[np.ix_(rows, cols)] = True
-    return np.asarray((boards == EMPTY) & grid.ravel())
+def wins_and_blocks(boards: Array, game: Game) -> tuple[Array, Array]:
+    """Mask the cells on which the mover would win at once, and those on which the other would."""
+    mover = movers(boards)
+    return winning_moves(boards, mover, game), winning_moves(boards, other(mover), game)

@@ -8,18 +8,17 @@ import numpy as np
 from numpy.random import Generator
 
 from noughts.agents.base import Agent, Attempt, Probe, without_forfeits
+from noughts.base import limits
 from noughts.base.compiled import Array, kernel
 from noughts.base.progress import progress
 from noughts.base.seeds import generator
+from noughts.game.codes import is_small, solvable
 from noughts.game.lines import X
-from noughts.game.positions import Links, child_of, next_move
-from noughts.game.rules import Game, graph_of, solvable
+from noughts.game.positions import Links, child_of, graph_of, next_move
+from noughts.game.rules import Game
 
 BATCH = 1 << 15
-# Up to here a table takes a few megabytes, and is kept for as long as its agent lives.
 MOST_SMALL_CELLS = 12
-# A larger one takes up to 250 MB, so only the latest few are kept.
-MOST_LARGE_TABLES = 6
 _NONE = np.zeros(0)
 
 
@@ -91,12 +90,12 @@ def tabulate(agent: Agent, game: Game, seat: int) -> Table:
 
 
 def keep_table(agent: Agent, table: Table) -> None:
-    """Remember a table, so that the agent is not asked again."""
+    """Remember a small table for as long as its agent lives, and the latest few large ones."""
     own, key = _kept.setdefault(agent, {}), (table.game, table.seat)
-    if table.game.cells > MOST_SMALL_CELLS and key not in own:
+    if not is_small(table.game) and key not in own:
         _large.append((ref(agent), key))
     own[key] = agent.stamp(), table
-    if len(_large) > MOST_LARGE_TABLES:
+    if len(_large) > limits.LARGE_TABLES_KEPT:
         oldest, key = _large.pop(0)
         if (owner := oldest()) is not None:
             del _kept[owner][key]
@@ -157,10 +156,10 @@ def unpack(links: Links, weights: Array, nodes: Array) -> Array:
 def _spread(
     links: Links, weights: Array, reached: Array, nodes: Array, player: int, any_move: bool
 ) -> None:
-    codes, free, edges, index, _, _ = links
+    free, edges = links.free, links.edges
     for node in nodes:
         moves = int(free[node])
         for edge in range(edges[node], edges[node + 1]):
             cell, moves = next_move(moves)
             if any_move or weights[edge] > 0:
-                reached[child_of(index, codes[node], player, cell)] = True
+                reached[child_of(links, node, player, cell)] = True

@@ -11,7 +11,8 @@ from noughts.agents.base import Agent, Attempt, Probe, call_name, evenly
 from noughts.agents.inspection import inspected
 from noughts.base.checks import flag, real
 from noughts.base.compiled import Array
-from noughts.game.rules import Game, legal_cells
+from noughts.game.boards import legal_cells
+from noughts.game.rules import Game
 
 
 class Noisy(Agent):
@@ -30,7 +31,7 @@ class Noisy(Agent):
         self.name = inner.name + added.replace(":", ",") if options else base + added
         self.game, self.portable = inner.game, inner.portable
         self.plays_in_order, self.unproven = inner.plays_in_order, inner.unproven
-        self.convention = inner.convention
+        self.convention, self.usual_game = inner.convention, inner.usual_game
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
         return self._mixed(boards, game, lambda own: Agent.attempt(self.inner, own, game, rng))[0]

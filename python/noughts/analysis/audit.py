@@ -13,20 +13,21 @@ from noughts.analysis.exact import reach_against_random
 from noughts.analysis.matches import DEFAULT_GAMES, Trial
 from noughts.analysis.mistakes import FORFEIT_WORD, describe_moves, move_costs
 from noughts.analysis.reply import worst_loss, worst_score
+from noughts.base import limits
 from noughts.base.compiled import Array, kernel
 from noughts.base.frames import TEXT
 from noughts.base.records import Record
 from noughts.base.seeds import child_seed
+from noughts.game.boards import legal_cells
+from noughts.game.codes import require_solvable
 from noughts.game.lines import PLAYING, SEATS, X, distinct, movers
 from noughts.game.notation import move_texts
-from noughts.game.positions import POWERS, Links, child_of, next_move
-from noughts.game.rules import Game, graph_of, require_solvable
+from noughts.game.positions import Links, child_of, graph_of, next_move
+from noughts.game.rules import Game
 from noughts.simulation.direct import FORFEIT
 from noughts.simulation.games import Games, boards_at, lengths, turns
 from noughts.simulation.simulate import pair, simulate
 
-# Random play on 4x4 has millions of mistakes. All are counted, and the worst are listed.
-MOST_LISTED = 100_000
 # Strong enough to punish a mistake, and loose enough to reach odd positions.
 SPARRING = Noisy(Perfect(), mistake_rate=0.3)
 _NEVER = 99
@@ -85,9 +86,13 @@ def losing_line(table: Table) -> str | None:
         nodes, player = np.array([node]), X + ply % 2
         if table.attempts(nodes).forfeits[0]:
             return " ".join([*moves, FORFEIT_WORD])
-        allowed = table.rows(nodes) > 0 if player == table.seat else graph.boards(nodes) == 0
+        allowed = (
+            table.rows(nodes) > 0
+            if player == table.seat
+            else legal_cells(graph.boards(nodes), table.game)
+        )
         cells = np.flatnonzero(allowed)
-        children = graph.links.node_of[graph.links.codes[node] + player * POWERS[cells]]
+        children = graph.children(node, player, cells)
         pick = lengths_left[children].argmin()
         node = children[pick]
         moves.append(table.game.names[cells[pick]])
@@ -174,14 +179,14 @@ def _seen_mistakes(games: Games, seat: int) -> pd.DataFrame:
 
 def _worst_first(costs: Array, frequencies: Array) -> Array:
     # Rounding keeps symmetric positions, whose sums differ in the last bit, in a fixed order.
-    return np.lexsort((-frequencies.astype(np.float32), -costs))[:MOST_LISTED]
+    return np.lexsort((-frequencies.astype(np.float32), -costs))[: limits.MISTAKES_LISTED]
 
 
 @kernel
 def _moves_to_lose(links: Links, target: tuple[Array, Array, Array, int]) -> Array:
     weights, reached, forfeits, seat = target
-    codes, free, edges, index, layers, winners = links
-    left = np.full(len(codes), _NEVER, np.int8)
+    free, edges, layers, winners = links.free, links.edges, links.layers, links.winners
+    left = np.full(len(free), _NEVER, np.int8)
     for ply in range(len(layers) - 2, -1, -1):
         player = X + ply % 2
         for node in range(layers[ply], layers[ply + 1]):
@@ -194,6 +199,6 @@ def _moves_to_lose(links: Links, target: tuple[Array, Array, Array, int]) -> Arr
                 for edge in range(edges[node], edges[node + 1]):
                     cell, moves = next_move(moves)
                     if player != seat or weights[edge] > 0:
-                        child = child_of(index, codes[node], player, cell)
+                        child = child_of(links, node, player, cell)
                         left[node] = min(left[node], left[child] + 1)
     return left

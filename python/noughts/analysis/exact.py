@@ -7,8 +7,8 @@ from noughts.agents.tables import Table, tabulate
 from noughts.analysis.statistics import Result
 from noughts.base.compiled import Array, kernel, tuple_kernel
 from noughts.game.lines import PLAYING, O, X
-from noughts.game.positions import Links, child_of, next_move
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import Links, child_of, graph_of, next_move
+from noughts.game.rules import Game
 
 RANDOM = Random()
 
@@ -55,8 +55,8 @@ def in_seats(own: Table, opponent: Table) -> tuple[Table, Table]:
 
 @tuple_kernel
 def _forward(links: Links, x: Array, o: Array) -> tuple[Array, Array]:
-    codes, free, edges, index, layers, winners = links
-    chances, totals = np.zeros(len(codes)), np.zeros(3)
+    free, edges, layers, winners = links.free, links.edges, links.layers, links.winners
+    chances, totals = np.zeros(len(free)), np.zeros(3)
     chances[0] = 1
     for ply in range(len(layers) - 1):
         weights = o if ply % 2 else x
@@ -68,15 +68,15 @@ def _forward(links: Links, x: Array, o: Array) -> tuple[Array, Array]:
             moves = int(free[node])
             for edge in range(edges[node], edges[node + 1]):
                 cell, moves = next_move(moves)
-                child = child_of(index, codes[node], X + ply % 2, cell)
+                child = child_of(links, node, X + ply % 2, cell)
                 chances[child] += chances[node] * weights[edge]
     return chances, totals
 
 
 @kernel
 def _backward(links: Links, x: Array, o: Array) -> Array:
-    codes, free, edges, index, layers, winners = links
-    chances = np.zeros((len(codes), 3))
+    free, edges, layers, winners = links.free, links.edges, links.layers, links.winners
+    chances = np.zeros((len(free), 3))
     for ply in range(len(layers) - 2, -1, -1):
         weights = o if ply % 2 else x
         for node in range(layers[ply], layers[ply + 1]):
@@ -85,7 +85,7 @@ def _backward(links: Links, x: Array, o: Array) -> Array:
             moves = int(free[node])
             for edge in range(edges[node], edges[node + 1]):
                 cell, moves = next_move(moves)
-                child = child_of(index, codes[node], X + ply % 2, cell)
+                child = child_of(links, node, X + ply % 2, cell)
                 for result in range(3):
                     chances[node, result] += weights[edge] * chances[child, result]
     return chances

@@ -6,7 +6,8 @@ import pandas as pd
 from noughts.base.compiled import Array
 from noughts.game.lines import SEATS, movers
 from noughts.game.notation import board_texts, move_texts
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 
 VALUE_NAMES = np.array(["loss", "draw", "win"])
 FORFEIT_WORD = "forfeit"

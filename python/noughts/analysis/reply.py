@@ -6,9 +6,10 @@ from noughts.agents.base import Agent
 from noughts.agents.tables import Table, TableAgent, tabulate
 from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError
+from noughts.game.codes import require_solvable
 from noughts.game.lines import DRAW, PLAYING, SEATS, X
-from noughts.game.positions import Links, child_of, next_move
-from noughts.game.rules import Game, graph_of, require_solvable
+from noughts.game.positions import Links, child_of, graph_of, next_move
+from noughts.game.rules import Game
 
 # Sums of the same terms in another order differ by about this much.
 TIE = 1e-12
@@ -58,9 +59,9 @@ def _backward(
     With the solver's `values`, it makes no move that could lose. If `reply` has room, its policy
     is written there; off the target's own paths it assumes that the target plays at random.
     """
-    codes, free, edges, index, layers, winners = links
+    free, edges, layers, winners = links.free, links.edges, links.layers, links.winners
     weights, reached, forfeits, seat = target
-    gain, risk = np.zeros(len(codes)), np.zeros(len(codes))
+    gain, risk = np.zeros(len(free)), np.zeros(len(free))
     children = np.empty(len(layers), np.int64)
     for ply in range(len(layers) - 2, -1, -1):
         player, sign = X + ply % 2, 1 - 2 * (ply % 2)
@@ -74,7 +75,7 @@ def _backward(
             first, count, moves = edges[node], edges[node + 1] - edges[node], int(free[node])
             for move in range(count):
                 cell, moves = next_move(moves)
-                children[move] = child_of(index, codes[node], player, cell)
+                children[move] = child_of(links, node, player, cell)
             if player == seat:
                 gain[node] = forfeits[node] if len(forfeits) else 0
                 for move in range(count):

@@ -125,7 +125,8 @@ def checked_game(game: object) -> Game | None:
 def seated(sources: list[object], game: Game | None) -> tuple[list[Agent], Game]:
     """Make agents that remember no answer, and settle their game: given, else theirs, else 3x3."""
     agents = [agent(source, game=game).afresh() for source in sources]
-    game = game or next((one.game for one in agents if one.game), Game())
+    theirs = [one.game for one in agents] + [one.usual_game for one in agents]
+    game = game or next(filter(None, theirs), Game())
     for one in agents:
         one.check(game)
     return agents, game
@@ -208,7 +209,9 @@ def name_of(function: Callable[..., object]) -> str:
 def _from_file(path: Path, entry: str | None, request: Request) -> Agent:
     ending = path.suffix.lower()
     if ending in (".py", ".r"):
-        function = (python_function if ending == ".py" else _r_function)(path, entry or "move")
+        on_kaggle = ending == ".py" and request.changes.get("shape") == "connectx"
+        entry = entry or ("" if on_kaggle else "move")
+        function = (python_function if ending == ".py" else _r_function)(path, entry)
         return _make(function, request, path.stem)
     if entry is not None:
         raise NoughtsError(f"entry names a function in a .py or .R file, not in {path.name}.")

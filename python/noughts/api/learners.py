@@ -8,13 +8,13 @@ import numpy as np
 
 from noughts.agents.base import Agent
 from noughts.agents.learned import Learned, LearnedChooser
-from noughts.agents.tables import MOST_SMALL_CELLS
 from noughts.api.agents import checked_game, roster, seated
 from noughts.api.evaluators import game_of
 from noughts.api.simulating import simulate
 from noughts.base.checks import normal_name, whole
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import resolve_seed
+from noughts.game.codes import is_small
 from noughts.game.lines import distinct
 from noughts.game.rules import Game
 from noughts.learning import (
@@ -164,7 +164,7 @@ def train_predict_win(
     plan, seed = predict_win.PredictWinPlan.of(settings), resolve_seed(seed)
     game = checked_game(game) if _checked_games(games) is None else game_of(games, game)
     openers, game = seated([] if opener is None else [opener], game)
-    if games is None and game.cells > MOST_SMALL_CELLS:
+    if games is None and not is_small(game):
         games = simulate(classifiers.GAMES, game=game, seed=seed)
     boards = finished_boards(game) if games is None else distinct(final_boards(games))[0]
     return predict_win.train(game, boards, next(iter(openers), None), plan, seed)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from noughts.agents.tables import MOST_SMALL_CELLS
 from noughts.api.agents import checked_game
 from noughts.base.errors import NoughtsError
 from noughts.base.paths import PathLike, as_path, existing_file
 from noughts.base.seeds import resolve_seed
 from noughts.base.workers import Workers
+from noughts.game.codes import require_small
 from noughts.game.rules import Game
 from noughts.marking import pages
 from noughts.marking.folder import mark_files, submissions_in
@@ -75,9 +75,5 @@ def check(
 
 def _scheme(game: object, weights: object, limits: object, seed: object) -> Scheme:
     board = checked_game(game) or Game()
-    if board.cells > MOST_SMALL_CELLS:
-        raise NoughtsError(
-            f"Marking works on boards of up to {MOST_SMALL_CELLS} cells, and "
-            f"{board.rows}x{board.cols} has {board.cells}. Hold a tournament instead."
-        )
+    require_small(board, "Marking", "Hold a tournament instead.")
     return Scheme(board, checked_weights(weights), checked_limits(limits), resolve_seed(seed))

@@ -9,6 +9,7 @@ from noughts.agents.base import Agent, Attempt
 from noughts.agents.foreign.functions import FunctionAgent
 from noughts.agents.frozen import Frozen
 from noughts.api.agents import seated
+from noughts.base import limits
 from noughts.base.checks import whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
@@ -16,10 +17,10 @@ from noughts.base.paths import PathLike
 from noughts.base.progress import progress
 from noughts.base.seeds import borrowed_generators, generator, resolve_seed, share_generators
 from noughts.files.checkpoints import Checkpoint
-from noughts.game.lines import PLAYING, SEATS, X, distinct, movers, winners
-from noughts.game.rules import Game, legal_cells, lines_of, require_solvable
-
-MOST_THREADS = 256
+from noughts.game.boards import legal_cells, winners
+from noughts.game.codes import require_solvable
+from noughts.game.lines import PLAYING, SEATS, X, distinct, movers
+from noughts.game.rules import Game
 
 
 def tabulate(
@@ -51,7 +52,10 @@ def tabulate(
         [0.781, 0.44]
     """
     (player,), game = seated([agent], game)
-    threads, seed = whole(n_threads, "n_threads", most=MOST_THREADS), resolve_seed(seed)
+    threads, seed = (
+        whole(n_threads, "n_threads", most=limits.TABULATING_THREADS),
+        resolve_seed(seed),
+    )
     require_solvable(game, "Tabulating", "Evaluate the agent with n_games instead.")
     if isinstance(player, FunctionAgent):
         player.advice = None  # which would cost more calls
@@ -80,7 +84,7 @@ def _walk(answers: Callable[[Array], Attempt], game: Game, seat: int) -> list[tu
     """List, for each of a seat's plies, the boards that its own moves lead to and its answers."""
     boards, player = np.zeros((1, game.cells), np.int8), X
     parts: list[tuple[Array, ...]] = []
-    while len(boards := boards[winners(boards, lines_of(game)) == PLAYING]):
+    while len(boards := boards[winners(boards, game) == PLAYING]):
         allowed = legal_cells(boards, game)
         if player == seat:
             parts.append((boards, *answers(boards)))

@@ -9,6 +9,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from noughts.base.kernel_cache import keep_on_disk
+
 # Kernels mix integer widths freely, so their arrays are typed by docstring, not by dtype.
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -19,7 +21,9 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 def kernel(function: F) -> F:
     """Compile on first use, keep the result on disk, and release the GIL while it runs."""
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    keep_on_disk(compiled)
+    return cast(F, compiled)
 
 
 def tuple_kernel(function: F) -> F:
@@ -43,8 +47,10 @@ def tuple_kernel(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """Compile a small helper into each kernel that calls it."""
-    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+    """Compile a small helper, which allocates nothing, into each kernel that calls it."""
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options = {"forceinline": True, "_nrt": False, "error_model": "numpy", **wrappers}
+    return cast(F, numba.njit(**options)(function))
 
 
 @inline

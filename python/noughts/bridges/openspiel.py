@@ -1,8 +1,10 @@
 """Agents as OpenSpiel policies and bots, and OpenSpiel policies as move functions.
 
-OpenSpiel numbers cells row by row, as we do. In its `mnk`, m is the number of columns.
+OpenSpiel numbers cells row by row, as we do. In its `mnk`, m is the number of columns, and in its
+`connect_four` an action is a column.
 """
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,9 @@ from noughts.agents.base import Agent, draw_moves
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, optional_module
 from noughts.base.seeds import generator
-from noughts.game.lines import O, X
-from noughts.game.rules import Game
+from noughts.game.histories import some_history
+from noughts.game.lines import X
+from noughts.game.rules import Game, column_cell
 
 
 def _library(name: str) -> Any:
@@ -22,24 +25,55 @@ def _library(name: str) -> Any:
 
 def their_game(game: Game) -> Any:
     """Load OpenSpiel's version of a game."""
-    if game == Game():
-        return _library("pyspiel").load_game("tic_tac_toe")
-    return _library("pyspiel").load_game("mnk", {"m": game.cols, "n": game.rows, "k": game.k})
+    if not set(game.variants) <= {"misere", "gravity"}:
+        raise NoughtsError(f"OpenSpiel has no game like {game}.")
+    if game.gravity:
+        name = f"connect_four(rows={game.rows},columns={game.cols},x_in_row={game.k})"
+    elif (game.rows, game.cols, game.k) == (3, 3, 3):
+        name = "tic_tac_toe()"
+    else:
+        name = f"mnk(m={game.cols},n={game.rows},k={game.k})"
+    return _library("pyspiel").load_game(f"misere(game={name})" if game.misere else name)
 
 
 def our_game(spiel_game: Any) -> Game:
     """Read one of OpenSpiel's games as ours."""
-    name, size = spiel_game.get_type().short_name, spiel_game.get_parameters()
-    if name not in ("tic_tac_toe", "mnk"):
-        raise NoughtsError(f"OpenSpiel's {name} is another game. Use tic_tac_toe or mnk.")
-    return Game(size["n"], size["m"], size["k"]) if name == "mnk" else Game()
+    return _our_game(spiel_game.get_type().short_name, spiel_game.get_parameters())
+
+
+def _our_game(name: str, size: dict[str, Any]) -> Game:
+    match name:
+        case "tic_tac_toe":
+            return Game()
+        case "mnk":
+            return Game(size.get("n", 15), size.get("m", 15), size.get("k", 5))
+        case "connect_four":
+            rows, cols = size.get("rows", 6), size.get("columns", 7)
+            return Game(rows, cols, size.get("x_in_row", 4), gravity=True)
+        case "misere":
+            inner = _our_game(size["game"]["name"], size["game"])
+            return dataclasses.replace(inner, misere=not inner.misere)
+    raise NoughtsError(
+        f"OpenSpiel's {name} is another game. Use tic_tac_toe, mnk, connect_four or misere."
+    )
+
+
+def _action(cell: int, game: Game) -> int:
+    return int(cell % game.cols if game.gravity else cell)
+
+
+def _cell(action: int, board: Array, game: Game) -> int:
+    return column_cell(board, action, game) if game.gravity else action
 
 
 def _policy_at(agent: Agent, game: Game, state: Any, rng: Generator) -> Array:
     if (theirs := our_game(state.get_game())) != game:
         raise NoughtsError(f"This adapter is for {game}, not {theirs}. Pass game= when making it.")
-    board, history = game.board(), state.history()
-    board[history[0::2]], board[history[1::2]] = X, O
+    board = game.board()
+    for ply, action in enumerate(state.history()):
+        board[_cell(action, board, game)] = X + ply % 2
+    if state.is_terminal():
+        return np.zeros(game.cells)
     return np.asarray(agent.choose(board[None], game, rng)[0])
 
 
@@ -49,7 +83,10 @@ def as_policy(agent: Agent, game: Game, rng: Generator) -> Any:
 
     def action_probabilities(_: Any, state: Any, player_id: int | None = None) -> dict[int, float]:
         policy = _policy_at(agent, game, state, rng)
-        return {action: float(policy[action]) for action in state.legal_actions()}
+        shares = dict.fromkeys(state.legal_actions(), 0.0)
+        return shares | {
+            _action(cell, game): float(policy[cell]) for cell in np.flatnonzero(policy).tolist()
+        }
 
     cls = type("NoughtsPolicy", (base,), {"action_probabilities": action_probabilities})
     return cls(their_game(game), [0, 1])
@@ -59,7 +96,7 @@ def as_bot(agent: Agent, game: Game, rng: Generator) -> Any:
     """Make a `pyspiel.Bot`, which can take either seat."""
 
     def step(_: Any, state: Any) -> int:
-        return int(draw_moves(_policy_at(agent, game, state, rng)[None], rng)[0])
+        return _action(draw_moves(_policy_at(agent, game, state, rng)[None], rng)[0], game)
 
     methods = {"step": step, "restart": lambda _: None, "restart_at": lambda _, state: None}
     return type("NoughtsBot", (_library("pyspiel").Bot,), methods)()
@@ -74,30 +111,24 @@ class PolicyFunction:
     """
 
     def __init__(self, policy: Any, game: Game) -> None:
-        self.policy, self.spiel_game = policy, their_game(game)
+        self.policy, self.game, self.spiel_game = policy, game, their_game(game)
         self.history: list[int] = []
         self.rng = generator(0)
 
     def __call__(self, board: Array) -> Array:
         self.history = self._order(board)
         state = self.spiel_game.new_initial_state()
-        for action in self.history:
-            state.apply_action(action)
+        for cell in self.history:
+            state.apply_action(_action(cell, self.game))
         shares = np.zeros(len(board))
         for action, share in self.policy.action_probabilities(state).items():
-            shares[action] = share
+            if share:
+                shares[_cell(action, board, self.game)] = share
         return shares
 
     def _order(self, board: Array) -> list[int]:
         known, marks = self.history, int(np.count_nonzero(board))
         continues = all(board[cell] == X + ply % 2 for ply, cell in enumerate(known))
-        order = list(known) if continues and 0 < marks - len(known) <= 2 else []
-        left = [
-            [
-                cell
-                for cell in self.rng.permutation(np.flatnonzero(board == mark))
-                if cell not in order
-            ]
-            for mark in (X, O)
-        ]
-        return order + [int(left[ply % 2].pop()) for ply in range(len(order), marks)]
+        start = known if continues and 0 < marks - len(known) <= 2 else []
+        order = some_history(board, self.game, start, self.rng)
+        return some_history(board, self.game, [], self.rng) if len(order) < marks else order

@@ -1,8 +1,10 @@
-"""Agents in PettingZoo's tic-tac-toe, and its policies as move functions.
+"""Agents in PettingZoo's tic-tac-toe and Connect Four, and its policies as move functions.
 
-PettingZoo numbers cells down the columns, and shows the board from the mover's side.
+Both show the board from the mover's side. Its tic-tac-toe numbers cells down the columns, and in
+its Connect Four an action is a column.
 """
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,50 +14,79 @@ from numpy.random import Generator
 from noughts.agents.base import Agent, draw_moves
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
-from noughts.game.lines import EMPTY, PLAYING, O, X, winners
-from noughts.game.rules import Game, lines_of
+from noughts.game.boards import legal_cells, winners
+from noughts.game.lines import PLAYING, O, X
+from noughts.game.rules import CONNECT_FOUR, Game
 
-GAME = Game()
-# Their action for each of our cells and, as a transposition undoes itself, the reverse.
-SWAP = np.arange(9).reshape(3, 3).T.ravel()
+GAMES = {"tictactoe_v3": Game(), "connect_four_v3": CONNECT_FOUR}
 
 Observation = Mapping[str, Any]
 
 
-def as_actor(agent: Agent, rng: Generator) -> Callable[[Observation], int | None]:
-    """Make a function from an observation to an action, or to None once the game is over."""
+def _environment(game: Game) -> str:
+    """Name the environment with a game's moves. Misere changes only whom it should reward."""
+    for name, own in GAMES.items():
+        if dataclasses.replace(game, misere=False) == own:
+            return name
+    raise NoughtsError(f"PettingZoo has {' and '.join(map(str, GAMES.values()))}, not {game}.")
+
+
+def _numbering(game: Game) -> tuple[Array, Array]:
+    """Give our cell at each place of an observation, and their action for each of our cells."""
+    _environment(game)
+    cells = np.arange(game.cells)
+    if game.gravity:
+        return cells, cells % game.cols
+    transposed = cells.reshape(game.rows, game.cols).T.ravel()
+    return transposed, transposed  # a transposition undoes itself
+
+
+def as_actor(
+    agent: Agent, games: list[Game], rng: Generator
+) -> Callable[[Observation], int | None]:
+    """Make a function from an observation of one of `games` to an action, or None at the end."""
+    names = " or ".join(map(_environment, games))
+    by_shape = {(game.rows, game.cols, 2): game for game in games}
 
     def act(observation: Observation) -> int | None:
         planes = observation.get("observation") if isinstance(observation, Mapping) else None
-        if planes is None or np.shape(planes) != (3, 3, 2):
-            raise NoughtsError(
-                f"Expected an observation of tictactoe_v3, not {shown(observation)}."
-            )
-        mine, theirs = np.reshape(planes, (9, 2))[SWAP].T
+        if planes is None or np.shape(planes) not in by_shape:
+            raise NoughtsError(f"Expected an observation of {names}, not {shown(observation)}.")
+        game = by_shape[np.shape(planes)]  # type: ignore[index]
+        agent.check(game)
+        places, actions = _numbering(game)
+        mine, theirs = np.reshape(planes, (game.cells, 2))[places].T
         me = X if mine.sum() >= theirs.sum() else O
         board = (me * mine + (X + O - me) * theirs).astype(np.int8)
         # A finished board is shown to both players, so its marks cannot be told apart by turn.
-        if winners(board[None], lines_of(GAME))[0] != PLAYING:
+        if winners(board[None], game)[0] != PLAYING:
             return None
-        policy = agent.choose(GAME.board(board)[None], GAME, rng)
-        return int(SWAP[draw_moves(policy, rng)[0]])
+        return int(actions[draw_moves(agent.choose(game.board(board)[None], game, rng), rng)[0]])
 
     return act
 
 
-def as_function(act: Callable[[Observation], object]) -> Callable[[Array, int], object]:
+def as_function(act: Callable[[Observation], object], game: Game) -> Callable[[Array, int], object]:
     """Make a move function from one that gives an action, or a value for each action."""
+    places, actions = _numbering(game)
+    count = actions.max() + 1
 
     def move(board: Array, player: int) -> object:
-        cells = board[SWAP]
+        cells, legal = board[places], legal_cells(board, game)
         planes = np.column_stack([cells == player, cells == X + O - player])
         observation = {
-            "observation": planes.reshape(3, 3, 2).astype(np.int8),
-            "action_mask": (cells == EMPTY).astype(np.int8),
+            "observation": planes.reshape(game.rows, game.cols, 2).astype(np.int8),
+            "action_mask": np.isin(np.arange(count), actions[legal]).astype(np.int8),
         }
         answer = np.ravel(np.asarray(act(observation)))
-        if answer.dtype.kind in "iu" and len(answer) < 9 and np.isin(answer, SWAP).all():
-            return SWAP[answer]
-        return answer[SWAP] if len(answer) == 9 else answer
+        # An illegal action gets a cell too, for the error to name.
+        cell_of = np.array([np.argmax((actions == one) * (1 + legal)) for one in range(count)])
+        if answer.dtype.kind in "iu" and len(answer) < count and np.isin(answer, actions).all():
+            return cell_of[answer]
+        if len(answer) != count:
+            raise NoughtsError(f"It gave {shown(answer)}, and the actions are 0 to {count - 1}.")
+        per_cell = np.zeros(game.cells, answer.dtype)
+        per_cell[cell_of] = answer
+        return per_cell
 
     return move

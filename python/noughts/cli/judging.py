@@ -10,9 +10,10 @@ from typer import Argument, Option
 from noughts.api import catalogue, judging, simulating
 from noughts.base.workers import Workers
 from noughts.cli import options as flags
-from noughts.cli.options import Form, check_out, emit, game_from, note
+from noughts.cli.options import Form, check_out, emit, note
 from noughts.files.saving import save
 from noughts.files.tables import game_tables, write_text
+from noughts.game.rules import Game
 
 AGENT = "A name such as mcts:iterations=200, or a .py, .R, .noughts or .keras file."
 Agent = Annotated[str, Argument(help=AGENT)]
@@ -36,12 +37,12 @@ class LeagueTable(StrEnum):
     timings = "timings"
 
 
+@flags.takes_game
 def simulate(
     n_games: Annotated[int, Argument(help="How many games to play.")],
     x: Annotated[str, Option("--x", help=AGENT)] = "random",
     o: Annotated[str, Option("--o", help=AGENT)] = "random",
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     out: Annotated[
         Path | None, Option(help="Write a .csv, .tsv, .json, .parquet or .noughts file instead.")
@@ -51,7 +52,6 @@ def simulate(
     scheduler: flags.Scheduler = None,
 ) -> None:
     """Play games and record every move."""
-    game = game_from(board, k)
     if out is None and form is not Form.table:
         chunks = simulating.stream(n_games, (x, o), game, seed, Workers(n_jobs, scheduler))
         write_text(game_tables(chunks), sys.stdout, form.value)
@@ -75,12 +75,12 @@ def simulate(
         note("For every game, add --format csv or --out games.csv.")
 
 
+@flags.takes_game
 def evaluate(
     agent: Agent,
     opponent: Annotated[str, Argument(help="The agent to play against.")] = "random",
     n_games: flags.NGames = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
@@ -89,37 +89,36 @@ def evaluate(
 ) -> None:
     """Give an agent's win, draw and loss rates in both seats."""
     check_out(out)
-    game = game_from(board, k)
     rates = judging.evaluate(
         agent, opponent, game=game, n_games=n_games, seed=seed, n_jobs=n_jobs, scheduler=scheduler
     )
     emit(rates, form, out)
 
 
+@flags.takes_game
 def audit(
     agent: Agent,
     table: Annotated[AuditTable | None, Option(help="Give one table, in full.")] = None,
     n_games: Annotated[
         int | None, Option("--n-games", "--games", help="Games for an agent that is not exact.")
     ] = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
 ) -> None:
     """Find whether an agent can be beaten, and its mistakes."""
     check_out(out)
-    check = judging.audit(agent, game=game_from(board, k), n_games=n_games, seed=seed)
+    check = judging.audit(agent, game=game, n_games=n_games, seed=seed)
     emit(getattr(check, table or "summary"), form, out, None if table else check)
 
 
+@flags.takes_game
 def tournament(
     agents: Annotated[list[str], Argument(help=AGENT)],
     table: Annotated[LeagueTable, Option(help="Which table to give.")] = LeagueTable.standings,
     n_games: flags.NGames = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
@@ -128,49 +127,46 @@ def tournament(
 ) -> None:
     """Play every pair of agents in both seats."""
     check_out(out)
-    game = game_from(board, k)
     league = judging.tournament(
         agents, game=game, n_games=n_games, seed=seed, n_jobs=n_jobs, scheduler=scheduler
     )
     emit(getattr(league, table), form, out)
 
 
+@flags.takes_game
 def compare(
     agent: Agent,
     other: Agent,
     opponent: Opponent = "random",
     measure: Measure = "score",
     n_games: flags.NGames = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
 ) -> None:
     """Give the difference between two agents, with its interval and a test."""
     check_out(out)
-    game = game_from(board, k)
     gaps = judging.compare(
         agent, other, opponent=opponent, measure=measure, game=game, n_games=n_games, seed=seed
     )
     emit(gaps, form, out)
 
 
+@flags.takes_game
 def games_needed(
     agent: Agent,
     other: Agent,
     opponent: Opponent = "random",
     measure: Measure = "score",
     power: Annotated[float, Option(help="The chance of finding the difference.")] = 0.8,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
 ) -> None:
     """Count the games that it takes to tell two agents apart."""
     check_out(out)
-    game = game_from(board, k)
     sizes = judging.games_needed(
         agent, other, opponent=opponent, measure=measure, power=power, game=game, seed=seed
     )

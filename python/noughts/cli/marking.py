@@ -8,7 +8,8 @@ from typer import Argument, Option
 from noughts.api import marking
 from noughts.base.errors import NoughtsError, shown
 from noughts.cli import options as flags
-from noughts.cli.options import Form, emit, game_from, note
+from noughts.cli.options import Form, emit, note
+from noughts.game.rules import Game
 
 Weights = Annotated[
     str | None, Option(help="Changes to validity=20,soundness=50,strength=25,speed=5.")
@@ -18,6 +19,7 @@ Limits = Annotated[
 ]
 
 
+@flags.takes_game
 def mark(
     folder: Annotated[Path, Argument(help="A folder of .py and .R files that define move().")],
     out: Annotated[
@@ -25,8 +27,7 @@ def mark(
     ] = Path("marks"),
     weights: Weights = None,
     limits: Limits = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     form: flags.Format = Form.table,
     n_jobs: flags.Jobs = -1,
@@ -37,7 +38,7 @@ def mark(
         out=out,
         weights=_numbers(weights, "--weights"),
         limits=_numbers(limits, "--limits"),
-        game=game_from(board, k),
+        game=game,
         seed=seed,
         n_jobs=n_jobs,
     )
@@ -45,13 +46,13 @@ def mark(
     note(f"Wrote grades.csv, report.html and feedback/ in {out}")
 
 
+@flags.takes_game
 def check(
     file: Annotated[Path, Argument(help="A .py or .R file that defines move().")],
     out: Annotated[Path | None, Option(help="Also write the feedback as an .html page.")] = None,
     weights: Weights = None,
     limits: Limits = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     form: flags.Format = Form.table,
 ) -> None:
@@ -61,7 +62,7 @@ def check(
         out=out,
         weights=_numbers(weights, "--weights"),
         limits=_numbers(limits, "--limits"),
-        game=game_from(board, k),
+        game=game,
         seed=seed,
     )
     emit(feedback.grades, form, None, feedback)

@@ -1,10 +1,13 @@
 """The flags that commands share, and how a command's result is printed."""
 
+import functools
+import inspect
 import re
 import sys
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 from typer import Option
@@ -12,7 +15,7 @@ from typer import Option
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.records import as_text
 from noughts.files.tables import table_file, write_tables, write_text
-from noughts.game.rules import Game
+from noughts.game.rules import VARIANTS, Game
 
 
 class Form(StrEnum):
@@ -35,14 +38,37 @@ Jobs = Annotated[int, Option("--n-jobs", "--jobs", help="Cores to use; -1 for al
 Scheduler = Annotated[str | None, Option(help="A Dask scheduler to run on.", metavar="ADDRESS")]
 
 
-def game_from(board: str | None, k: int | None) -> Game | None:
-    """Read --board and --k. With neither, the agents or the data decide."""
-    if board is None and k is None:
+def game_from(board: str | None, k: int | None, **variants: bool) -> Game | None:
+    """Read the game's flags. With none of them, the agents or the data decide."""
+    if board is None and k is None and not any(variants.values()):
         return None
     size = re.fullmatch(r"(\d{1,4})[x×](\d{1,4})", (board or "3x3").strip().lower())
     if size is None:
         raise NoughtsError(f"--board must be rows x columns, such as 4x4, not {shown(board)}.")
-    return Game(int(size[1]), int(size[2]), 3 if k is None else k)
+    return Game(int(size[1]), int(size[2]), 3 if k is None else k, **variants)
+
+
+def takes_game(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags --board, --k and one for each variant, in place of its `game`."""
+    flags = {"board": (Board, None), "k": (K, None)} | {
+        name: (Annotated[bool, Option(f"--{name}", help=about)], False)
+        for name, about in VARIANTS.items()
+    }
+
+    @functools.wraps(command)
+    def with_flags(**arguments: Any) -> None:
+        game = game_from(**{name: arguments.pop(name) for name in flags})
+        command(game=game, **arguments)
+
+    parameters = list(inspect.signature(command).parameters.values())
+    place = [one.name for one in parameters].index("game")
+    parameters[place : place + 1] = [
+        parameters[place].replace(name=name, annotation=kind, default=default)
+        for name, (kind, default) in flags.items()
+    ]
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {one.name: one.annotation for one in parameters}
+    return with_flags
 
 
 def check_out(out: Path | None) -> None:

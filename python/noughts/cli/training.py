@@ -13,15 +13,17 @@ from noughts.api.reading import read_training_data
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import writable_file
 from noughts.cli import options as flags
-from noughts.cli.options import Form, check_out, emit, game_from, note
+from noughts.cli.options import Form, check_out, emit, note
 from noughts.files.saving import save
-from noughts.game.rules import solvable
+from noughts.game.codes import solvable
+from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator
 
 QUICK_GAMES = 50  # a first look at an agent that must be sampled, and may search slowly
 Learner = Annotated[str, Argument(help=f"One of: {', '.join(sweeps.TRAINERS)}.")]
 
 
+@flags.takes_game
 def train(
     learner: Learner = "evaluator",
     out: Annotated[Path | None, Option(help="Where to save it. Default: LEARNER.noughts")] = None,
@@ -34,13 +36,11 @@ def train(
     settings: Annotated[
         list[str] | None, Option("--set", help="Any other option, such as hidden=32.")
     ] = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     form: flags.Format = Form.table,
 ) -> None:
     """Train a learner, save it, and say how good it is."""
-    game = game_from(board, k)
     file = writable_file(out) if out else _unused(learner)
     options: dict[str, Any] = {"n_games": n_games, "recipe": recipe, "epochs": epochs}
     options = {key: value for key, value in options.items() if value is not None}
@@ -57,6 +57,7 @@ def train(
         emit(evaluate(trained, n_games=None if exact else QUICK_GAMES, seed=seed), form, None)
 
 
+@flags.takes_game
 def sweep(
     learner: Learner = "evaluator",
     seeds: Annotated[str, Option(help="A range such as 1-10, or a list such as 1,5,9.")] = "1-10",
@@ -64,8 +65,7 @@ def sweep(
         list[str] | None, Option("--set", help="A value to try, such as epochs=5. Repeat it.")
     ] = None,
     checkpoint: Annotated[Path | None, Option(help="A folder that lets it resume.")] = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
     n_jobs: flags.Jobs = 1,
@@ -81,7 +81,7 @@ def sweep(
         learner,
         seeds=_seeds(seeds),
         settings=grid,
-        game=game_from(board, k),
+        game=game,
         checkpoint=checkpoint,
         n_jobs=n_jobs,
         scheduler=scheduler,

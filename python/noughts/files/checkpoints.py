@@ -5,11 +5,11 @@ its `moves` by cell name and its chance of a `forfeit`. A line is on the disk be
 question is asked, so that nothing that was paid for is lost.
 """
 
-import dataclasses
 import json
 import os
 import threading
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from noughts.agents.base import Attempt
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
 from noughts.base.paths import as_path, writable_file
+from noughts.game.forms import as_fields, game_from
 from noughts.game.rules import Game, cell_index
 
 FORMAT, VERSION = "noughts answers", 1
@@ -31,7 +32,7 @@ class Checkpoint:
         self.answers: dict[bytes, Attempt] = {}
         self.file = None if folder is None else writable_file(as_path(folder) / FILE)
         if self.file is not None and not self._resume(self.file):
-            self._append({"format": FORMAT, "version": VERSION, "game": dataclasses.asdict(game)})
+            self._append({"format": FORMAT, "version": VERSION, "game": as_fields(game)})
 
     def add(self, board: Array, answer: Attempt) -> None:
         """Keep one board's answer. Any thread may call this."""
@@ -70,17 +71,17 @@ class Checkpoint:
                 stream.write(b"\n")
         return len(lines) > torn
 
-    def _read_header(self, header: dict[str, object]) -> None:
+    def _read_header(self, header: dict[str, Any]) -> None:
         if header.get("format") != FORMAT:
             raise NoughtsError("tabulate() did not write this file. Use another folder.")
         if header["version"] != VERSION:
             raise NoughtsError(f"it has format version {header['version']}. Upgrade noughts.")
-        if (game := Game(**header["game"])) != self.game:  # type: ignore[arg-type]
+        if (game := game_from(header["game"])) != self.game:
             raise NoughtsError(f"its answers are for {game}, not {self.game}. Use another folder.")
 
-    def _read_answer(self, record: dict[str, object]) -> None:
+    def _read_answer(self, record: dict[str, Any]) -> None:
         policy = np.zeros((1, self.game.cells))
-        for name, share in record["moves"].items():  # type: ignore[attr-defined]
+        for name, share in record["moves"].items():
             policy[0, cell_index(self.game, name)] = share
         forfeits = np.array([record["forfeit"]], np.float64)
         self.answers[self.game.board(record["board"]).tobytes()] = Attempt(policy, forfeits)

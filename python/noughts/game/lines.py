@@ -104,29 +104,6 @@ def winning_moves(boards: Array, players: Array, lines: Array) -> Array:
     return result
 
 
-@kernel
-def forking_moves(boards: Array, players: Array, lines: Array) -> Array:
-    """Mask the cells that give each board's player a new way to win, and two in all."""
-    result = np.zeros(boards.shape, np.bool_)
-    partner = np.empty(boards.shape[1], np.int64)
-    for row in range(len(boards)):
-        board = boards[row]
-        partner[:] = -1
-        for line in range(len(lines)):
-            count, cell, _ = _gaps(board, lines, line, players[row])
-            if count == 1:  # a way to win that is already there, which other moves keep
-                kept = partner[cell]
-                partner[:] = cell
-                partner[cell] = kept
-        for line in range(len(lines)):
-            count, first, second = _gaps(board, lines, line, players[row])
-            if count == 2:
-                for cell, threat in ((first, second), (second, first)):
-                    result[row, cell] |= partner[cell] not in (-1, threat)
-                    partner[cell] = threat
-    return result
-
-
 def movers(boards: Array) -> Array:
     """Give the player whose turn it is on each board."""
     return np.asarray(X + np.count_nonzero(boards, axis=-1) % 2, dtype=np.int8)

@@ -1,27 +1,32 @@
 """Every position of a small game, as a graph, with its value under best play."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from noughts.base.compiled import Array, inline, kernel
-from noughts.game.lines import DRAW, PLAYING, O, X
+from noughts.game.boards import legal_cells
+from noughts.game.codes import code_count, code_weights, require_solvable, stack_codes
+from noughts.game.geometry import NOWHERE, Rules, Settings, lines_of, rules_of, stacks
+from noughts.game.lines import DRAW, EMPTY, PLAYING, O, X
+from noughts.game.moves import line_winner, opened_by
 
 POWERS = 3 ** np.arange(17, dtype=np.int64)
-# The index of each 16-bit mask's lowest set bit.
-_LOWEST = np.bitwise_count((np.arange(1 << 16) & -np.arange(1 << 16)) - 1).astype(np.uint8)
 
 
 class Links(NamedTuple):
-    """The arrays that kernels walk. Children are not stored: a move adds to the base-3 code."""
+    """The arrays that kernels walk. Children are not stored: a move adds to the board's code."""
 
-    codes: Array  # (nodes,) the board in base 3, cell 0 lowest
+    codes: Array  # (nodes,)
     free: Array  # (nodes,) bit mask of the legal moves
     edges: Array  # (nodes + 1,) a node's moves are edges[node]:edges[node + 1], in cell order
-    node_of: Array  # (3 ** cells,) the node of each code
+    node_of: Array  # (codes,)
     layers: Array  # (cells + 2,) the nodes with `ply` marks are layers[ply]:layers[ply + 1]
     winners: Array  # (nodes,)
+    weights: Array  # (cells,) what an X on each cell adds to the code
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +36,7 @@ class Graph:
     cells: int
     links: Links
     values: Array  # (nodes,) with best play: 1 X wins, 0 a draw, -1 O wins
+    halves: tuple[Array, Array]  # the boards of the low and the high half of a code
 
     @property
     def size(self) -> int:
@@ -39,11 +45,23 @@ class Graph:
 
     def boards(self, nodes: Array) -> Array:
         """Give the boards of some nodes, (n, cells)."""
-        return _decode(self.links.codes[nodes], self.cells)
+        upper, lower = np.divmod(self.links.codes[nodes], np.int32(len(self.halves[0])))
+        return np.asarray(self.halves[0].take(lower, axis=0) | self.halves[1].take(upper, axis=0))
 
     def nodes(self, boards: Array) -> Array:
-        """Give the nodes of boards that are known to be legal."""
-        return np.asarray(self.links.node_of[boards @ POWERS[: self.cells]])
+        """Give the nodes of boards that are known to be possible."""
+        return np.asarray(self.links.node_of[boards @ self.links.weights])
+
+    def children(self, nodes: Array | int, players: Array | int, cells: Array) -> Array:
+        """Give the nodes that legal moves lead to. A cell of -1 is no move."""
+        added = np.where(cells >= 0, players * self.links.weights[cells], 0)
+        return np.asarray(self.links.node_of[self.links.codes[nodes] + added])
+
+    def path(self, moves: Array) -> Array:
+        """Give the node after each move of legal games, (n, cells), padded with -1 as they are."""
+        players = X + np.arange(moves.shape[1]) % 2
+        added = np.where(moves >= 0, players * self.links.weights[moves], 0)
+        return np.asarray(self.links.node_of[added.cumsum(axis=1)])
 
     def layer(self, ply: int) -> slice:
         """Give the nodes with this many marks."""
@@ -51,124 +69,146 @@ class Graph:
 
     def move_values(self, boards: Array) -> Array:
         """Give each move's value to its mover, (n, cells): 1, 0, -1, or -2 if it is illegal."""
-        return _move_values(self.links, self.values, self.nodes(boards), self.cells)
+        turns = np.count_nonzero(boards, axis=1) % 2
+        return _move_values(self.links, self.values, self.nodes(boards), turns)
 
 
 @inline
 def next_move(free: int) -> tuple[int, int]:
     """Take the lowest cell from a mask of moves: gives the cell and the rest of the mask."""
-    return int(_LOWEST[free]), free & (free - 1)
+    return int(trailing_zeros(free)), free & (free - 1)
 
 
 @inline
-def child_of(index: Array, code: int, player: int, cell: int) -> int:
+def moves_after(rules: Rules, free: int, cell: int) -> int:
+    """Give the mask of the legal moves after one of them, if the game goes on."""
+    opened = opened_by(rules, cell)
+    return free ^ 1 << cell if opened == NOWHERE else free ^ 1 << cell | 1 << opened
+
+
+@inline
+def child_of(links: Links, node: int, player: int, cell: int) -> int:
     """Give the node that a move leads to."""
-    child: int = index[code + player * POWERS[cell]]
-    return child
+    code = links.codes[np.uint64(node)] + player * links.weights[np.uint64(cell)]
+    return int(links.node_of[np.uint64(code)])
 
 
-def build_graph(cells: int, lines: Array) -> Graph:
-    """Enumerate and solve a game of up to 16 cells."""
-    masks = np.arange(1 << cells, dtype=np.uint16)
-    # `decisive` is the cells common to all of a player's lines: where the winning move was.
-    has_line, decisive = np.zeros(len(masks), np.bool_), masks.copy()
-    for line in (1 << lines).sum(axis=1).astype(np.uint16):
-        complete = (masks & line) == line
-        has_line |= complete
-        decisive[complete] &= line
-    marks = (_halves(cells // 2, 0), _halves(cells - cells // 2, cells // 2))
-    tables = (np.bitwise_count(masks).astype(np.int8), has_line, decisive != 0)
+@lru_cache(maxsize=3)
+def graph_of(game: Settings) -> Graph:
+    """Enumerate and solve a game. The last few that were asked about are kept."""
+    require_solvable(game, "Listing every position")
+    cells, middle = game.rows * game.cols, len(stacks(game)) // 2
+    low, high = _halves(game, stacks(game)[:middle]), _halves(game, stacks(game)[middle:])
+    # Which sets of cells hold a line, looked up here several times as fast as it is worked out.
+    sets, has_line = np.arange(1 << cells, dtype=np.uint32), np.zeros(1 << cells, np.bool_)
+    for line in (1 << lines_of(game)).sum(axis=1).astype(np.uint32):
+        has_line |= (sets & line) == line
+    tables = low[1], high[1], has_line
 
-    # The first pass only counts each layer; the second knows where to write.
-    counts = np.zeros(cells + 1, np.int64)
-    _scan(marks, tables, counts, _blank(0, 0, counts))
+    # The first pass marks and counts the positions of each layer; the second knows where to write.
+    counts, node_of = np.zeros(cells + 1, np.int64), np.zeros(code_count(game), np.int32)
+    _scan(rules_of(game), tables, counts, _blank(game, 0, node_of, counts))
     layers = np.concatenate([[0], np.cumsum(counts)])
-    links = _blank(int(layers[-1]), 3**cells, layers)
-    _scan(marks, tables, layers[:-1].copy(), links)
+    links = _blank(game, int(layers[-1]), node_of, layers)
+    _scan(rules_of(game), tables, layers[:-1].copy(), links)
     np.cumsum(np.bitwise_count(links.free), out=links.edges[1:], dtype=np.int32)
-    return Graph(cells, links, _solve(links))
+    return Graph(cells, links, _solve(links), (low[0], high[0]))
 
 
-def _blank(nodes: int, codes: int, layers: Array) -> Links:
-    return Links(
-        np.zeros(nodes, np.int32),
-        np.zeros(nodes, np.uint16),
-        np.zeros(nodes + 1, np.int32),
-        np.zeros(codes, np.int32),
-        layers,
-        np.zeros(nodes, np.int8),
-    )
+def _blank(game: Settings, nodes: int, node_of: Array, layers: Array) -> Links:
+    codes, free, winners = (np.zeros(nodes, kind) for kind in (np.int32, np.uint32, np.int8))
+    edges = np.zeros(nodes + 1, np.int32)
+    return Links(codes, free, edges, node_of, layers, winners, code_weights(game))
 
 
-def _halves(cells: int, offset: int) -> Array:
-    """Give X's and O's bit masks for every base-3 code of half a board, (3 ** cells, 2)."""
-    digits = np.arange(3**cells)[:, None] // POWERS[:cells] % 3
-    bits = 1 << np.arange(offset, offset + cells)
-    return np.column_stack([(digits == X) @ bits, (digits == O) @ bits]).astype(np.uint16)
+def _halves(game: Settings, own: list[list[int]]) -> tuple[Array, Array]:
+    """For every code of some stacks: its board, and a row of facts about it.
+
+    They are masks of X's cells, O's, the legal ones and the stacks' tops, then X's count and O's.
+    """
+    boards, bits = np.zeros((1, game.rows * game.cols), np.int8), 0
+    for stack in own:
+        fillings = np.zeros((stack_codes(stack), boards.shape[1]), np.int8)
+        rest = np.arange(len(fillings))
+        for cell in stack:
+            fillings[:, cell] = np.where(rest > 0, 2 - rest % 2, 0)
+            rest, bits = (rest - fillings[:, cell]) // 2, bits | 1 << cell
+        boards = (fillings[:, None] | boards).reshape(-1, boards.shape[1])
+    opens, filled = rules_of(game).opens, boards != EMPTY
+    tops = filled & ((opens == NOWHERE) | ~filled[:, opens])
+    sets = np.stack([boards == X, boards == O, legal_cells(boards, game), tops])
+    masks = sets @ (1 << np.arange(boards.shape[1])) & bits
+    return boards, np.column_stack([*masks, sets[0].sum(axis=1), sets[1].sum(axis=1)])
+
+
+_LEGAL, _TOPS, _XS, _OS = range(2, 6)
+_GOES_ON, _OVER = 1, 2
 
 
 @kernel
-def _scan(
-    marks: tuple[Array, Array], tables: tuple[Array, Array, Array], cursors: Array, links: Links
-) -> None:
-    """Visit codes in rising order, which keeps every later pass moving forward through memory."""
-    low, high = marks
-    count, has_line, can_end = tables
-    codes, free, _, index, _, winners = links
-    full = len(count) - 1
+def _scan(rules: Rules, tables: tuple[Array, Array, Array], cursors: Array, links: Links) -> None:
+    """Visit codes in rising order, which meets every parent before its children."""
+    low, high, has_line = tables
+    node_of, counting = links.node_of, len(links.codes) == 0
     for upper in range(len(high)):
         for lower in range(len(low)):
-            x, o = high[upper, 0] | low[lower, 0], high[upper, 1] | low[lower, 1]
-            lead = count[x] - count[o]
+            lead = high[upper, _XS] - high[upper, _OS] + low[lower, _XS] - low[lower, _OS]
             if lead < 0 or lead > 1:
                 continue
-            last, waiting = (x, o) if lead else (o, x)
-            if has_line[waiting] or (has_line[last] and not can_end[last]):
+            code, last = np.uint64(upper * len(low) + lower), 1 - lead
+            own = high[upper, np.uint64(last)] | low[lower, np.uint64(last)]
+            if counting:
+                lifts = own & (high[upper, _TOPS] | low[lower, _TOPS])
+                if code and not _has_parent(links, code, lifts, X + last):
+                    continue
+            elif node_of[code] == 0:
                 continue
-            node = cursors[count[x | o]]
-            cursors[count[x | o]] += 1
-            if len(codes):
-                codes[node] = upper * len(low) + lower
-                index[codes[node]] = node
-                winners[node] = O - lead if has_line[last] else DRAW if x | o == full else PLAYING
-                free[node] = full ^ (x | o) if winners[node] == PLAYING else 0
+            free = high[upper, _LEGAL] | low[lower, _LEGAL]
+            winner = PLAYING if free else DRAW
+            if has_line[np.uint64(own)]:
+                winner, free = line_winner(rules, last), 0
+            ply = np.uint64(2 * (high[upper, _OS] + low[lower, _OS]) + lead)
+            node = np.uint64(cursors[ply])
+            cursors[ply] += 1
+            if counting:
+                node_of[code] = _GOES_ON if free else _OVER
+            else:
+                links.codes[node], links.free[node], links.winners[node] = code, free, winner
+                node_of[code] = node
+
+
+@inline
+def _has_parent(links: Links, code: np.uint64, lifts: int, player: int) -> bool:
+    """Tell whether lifting one of these marks leaves a position in which play goes on."""
+    while lifts:
+        cell, lifts = next_move(lifts)
+        if links.node_of[code - np.uint64(player * links.weights[np.uint64(cell)])] == _GOES_ON:
+            return True
+    return False
 
 
 @kernel
 def _solve(links: Links) -> Array:
-    codes, free, _, index, layers, winners = links
-    values = np.empty(len(codes), np.int8)
+    layers, winners = links.layers, links.winners
+    values = np.empty(len(winners), np.int8)
     for ply in range(len(layers) - 2, -1, -1):
         player, sign = X + ply % 2, 1 - 2 * (ply % 2)
         for node in range(layers[ply], layers[ply + 1]):
-            best, moves = (0 if winners[node] == DRAW else -1), int(free[node])
+            best = 1 if winners[node] == player else 0 if winners[node] == DRAW else -1
+            moves = int(links.free[node])
             while moves and best < 1:
                 cell, moves = next_move(moves)
-                best = max(best, sign * values[child_of(index, codes[node], player, cell)])
+                best = max(best, sign * values[np.uint64(child_of(links, node, player, cell))])
             values[node] = sign * best
     return values
 
 
 @kernel
-def _decode(codes: Array, cells: int) -> Array:
-    boards = np.empty((len(codes), cells), np.int8)
-    for row in range(len(codes)):
-        code = np.uint32(codes[row])
-        for cell in range(cells):
-            boards[row, cell] = code % np.uint32(3)
-            code = np.uint32(code // np.uint32(3))
-    return boards
-
-
-@kernel
-def _move_values(links: Links, values: Array, nodes: Array, cells: int) -> Array:
-    codes, free, edges, index, _, _ = links
-    result = np.full((len(nodes), cells), -2, np.int8)
-    for row, node in enumerate(nodes):
-        turn = (cells - (edges[node + 1] - edges[node])) % 2
-        moves = int(free[node])
+def _move_values(links: Links, values: Array, nodes: Array, turns: Array) -> Array:
+    result = np.full((len(nodes), len(links.weights)), -2, np.int8)
+    for row in range(len(nodes)):
+        moves, turn = int(links.free[nodes[row]]), turns[row]
         while moves:
             cell, moves = next_move(moves)
-            child = child_of(index, codes[node], X + turn, cell)
-            result[row, cell] = (1 - 2 * turn) * values[child]
+            result[row, cell] = (1 - 2 * turn) * values[child_of(links, nodes[row], X + turn, cell)]
     return result

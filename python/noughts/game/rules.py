@@ -1,27 +1,34 @@
-"""The game: a board's size, and the checked rules that users call."""
+"""The game: its settings, and the checked rules that users call."""
 
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import KW_ONLY, dataclass, field, fields
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from noughts.base.checks import whole
+from noughts.base import limits
+from noughts.base.checks import flag, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
-from noughts.game import lines as rules
+from noughts.game.boards import legal_cells as legal_cells
+from noughts.game.boards import winners
+from noughts.game.codes import require_solvable as require_solvable
+from noughts.game.codes import solvable as solvable
+from noughts.game.faults import FAULTS, faults
+from noughts.game.geometry import lines_of as lines_of
+from noughts.game.lines import PLAYING, SEATS, movers
 from noughts.game.notation import board_texts, cell_names
 from noughts.game.parsing import parse_boards
-from noughts.game.positions import Graph, build_graph
-
-LONGEST_SIDE = 19
-MOST_EXACT_CELLS = 16
+from noughts.game.positions import graph_of as graph_of
 
 
 @dataclass(frozen=True)
 class Game:
     """Tic-tac-toe on `rows` by `cols` cells, won by `k` in a row.
+
+    With `misere`, whoever completes a line loses. With `gravity`, a mark needs the bottom row or a
+    mark below it, and a column's letter is a move too. Connect Four is
+    `Game(6, 7, 4, gravity=True)`.
 
     A board is an int8 vector, row by row: 0 empty, 1 X, 2 O. X moves first. Methods take text
     such as `XO./.X./...` too, and those with `boards` take one board or a batch.
@@ -30,17 +37,33 @@ class Game:
     rows: int = 3
     cols: int = 3
     k: int = 3
+    _: KW_ONLY
+    misere: bool = field(default=False, metadata={"about": "Whoever completes a line loses."})
+    gravity: bool = field(default=False, metadata={"about": "Marks drop down their column."})
 
     def __post_init__(self) -> None:
         for side in ("rows", "cols"):
-            object.__setattr__(self, side, whole(getattr(self, side), side, most=LONGEST_SIDE))
+            object.__setattr__(
+                self, side, whole(getattr(self, side), side, most=limits.LONGEST_SIDE)
+            )
         if self.cells == 1:
             raise NoughtsError("A board needs at least two cells, one for each player.")
         longest = max(self.rows, self.cols)
         object.__setattr__(self, "k", whole(self.k, "k", least=2, most=longest))
+        for name in VARIANTS:
+            object.__setattr__(self, name, flag(getattr(self, name), name))
 
     def __str__(self) -> str:
-        return f"{self.rows}x{self.cols}, k={self.k}"
+        return ", ".join([f"{self.rows}x{self.cols}", f"k={self.k}", *self.variants])
+
+    def __repr__(self) -> str:
+        variants = "".join(f", {name}=True" for name in self.variants)
+        return f"Game(rows={self.rows}, cols={self.cols}, k={self.k}{variants})"
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """The names of the variants that are in force."""
+        return tuple(name for name in VARIANTS if getattr(self, name))
 
     @property
     def cells(self) -> int:
@@ -70,35 +93,38 @@ class Game:
     def winner(self, boards: object) -> Any:
         """Give 1 for X, 2 for O, 0 for a draw, or -1 while play goes on."""
         checked = checked_boards(self, boards)
-        winners = rules.winners(np.atleast_2d(checked), lines_of(self))
-        return int(winners[0]) if checked.ndim == 1 else winners
+        results = winners(np.atleast_2d(checked), self)
+        return int(results[0]) if checked.ndim == 1 else results
 
     def mover(self, boards: object) -> Any:
         """Give 1 where it is X's turn and 2 where it is O's."""
-        movers = rules.movers(checked_boards(self, boards))
-        return movers if movers.ndim else int(movers)
+        players = movers(checked_boards(self, boards))
+        return players if players.ndim else int(players)
 
     def legal_moves(self, boards: object) -> Array:
         """Mask the cells that may be played: none, once the game is over."""
         checked = checked_boards(self, boards)
         batch = np.atleast_2d(checked)
-        playing = rules.winners(batch, lines_of(self)) == rules.PLAYING
-        return np.reshape((batch == rules.EMPTY) & playing[:, None], checked.shape)
+        playing = winners(batch, self) == PLAYING
+        return np.reshape(legal_cells(batch, self) & playing[:, None], checked.shape)
 
     def play(self, board: object, move: object) -> Array:
         """Return a new board after a move: a name, or an index from 0. A batch takes one each."""
         checked = checked_boards(self, board)
         batch = np.atleast_2d(checked)
-        cells = [cell_index(self, one) for one in np.ravel(np.array(move, dtype=object))]
-        if len(cells) != len(batch) and (checked.ndim == 1 or len(cells) != 1):
-            raise NoughtsError(f"Give one move for each board, not {len(cells)} for {len(batch)}.")
-        at = np.arange(len(batch)), np.broadcast_to(np.array(cells, dtype=np.intp), len(batch))
+        moves = np.ravel(np.array(move, dtype=object))
+        if len(moves) != len(batch) and (checked.ndim == 1 or len(moves) != 1):
+            raise NoughtsError(f"Give one move for each board, not {len(moves)} for {len(batch)}.")
+        pairs = zip(np.broadcast_to(moves, len(batch)), batch, strict=True)
+        cells = [cell_index(self, one, board=own) for one, own in pairs]
+        at = np.arange(len(batch)), np.array(cells, dtype=np.intp)
         for row in np.flatnonzero(~self.legal_moves(batch)[at])[:1]:
-            owner = batch[row, at[1][row]]
-            cause = f"{rules.SEATS[owner]} has taken it" if owner else "the game is over"
-            name = self.names[at[1][row]]
+            owner, over = batch[row, cells[row]], self.winner(batch[row]) != PLAYING
+            cause = "the game is over" if over else "the cell below it is empty"
+            cause = f"{SEATS[owner]} has taken it" if owner else cause
+            name = self.names[cells[row]]
             raise NoughtsError(f"{name} cannot be played on {self.text(batch[row])}: {cause}.")
-        batch[at] = rules.movers(batch)
+        batch[at] = movers(batch)
         return checked
 
     def positions(self) -> Array:
@@ -107,74 +133,61 @@ class Game:
         return graph.boards(np.arange(graph.size))
 
 
+#: Each variant's name, and what it does.
+VARIANTS: dict[str, str] = {one.name: one.metadata["about"] for one in fields(Game) if one.kw_only}
+CONNECT_FOUR = Game(6, 7, 4, gravity=True)
+
+
 def checked_boards(game: Game, value: object) -> Array:
     """Read one board or a batch into a new array, refusing any that no game can reach."""
     boards = parse_boards(value, game.rows, game.cols)
     batch = np.atleast_2d(boards)
-    faults = rules.faults(batch, lines_of(game))
-    for row in np.flatnonzero(faults)[:1]:
+    found = faults(batch, game)
+    for row in np.flatnonzero(found)[:1]:
         (text,) = board_texts(batch[row : row + 1], game.cols)
-        raise NoughtsError(f"The board {text} is impossible: {rules.FAULTS[faults[row]]}.")
+        raise NoughtsError(f"The board {text} is impossible: {FAULTS[found[row]]}.")
     return boards
-
-
-def legal_cells(boards: Array, game: Game) -> Array:
-    """Mask the cells that may be played on boards that are known to be unfinished."""
-    return np.asarray(boards == rules.EMPTY)
 
 
 def why_illegal(board: Array, cell: int, game: Game) -> str:
     """Say in a sentence why a cell may not be played on an unfinished board."""
-    return f"{rules.SEATS[board[cell]]} has already taken {game.names[cell]}."
+    if board[cell]:
+        return f"{SEATS[board[cell]]} has already taken {game.names[cell]}."
+    return f"{game.names[cell]} has an empty cell below it."
 
 
-def cell_index(game: Game, cell: object, *, first: int = 0) -> int:
-    """Read a cell's name, or its number counting from `first`, as an index from 0."""
+def cell_index(game: Game, cell: object, *, first: int = 0, board: Array | None = None) -> int:
+    """Read a cell's name, or its number counting from `first`, as an index from 0.
+
+    Given the board, a column's letter names a cell too, under gravity.
+    """
     if type(cell) is int and 0 <= cell - first < game.cells:
         return cell - first
-    if isinstance(cell, str) and cell.strip().lower() in game.names:
-        return game.names.index(cell.strip().lower())
+    if isinstance(cell, str):
+        name = cell.strip().lower()
+        if name in game.names:
+            return game.names.index(name)
+        if board is not None and game.gravity and f"{name}1" in game.names[: game.cols]:
+            return column_cell(board, game.names.index(f"{name}1"), game)
     if isinstance(cell, Real) and not isinstance(cell, bool):
         if float(cell).is_integer() and 0 <= float(cell) - first < game.cells:
             return int(float(cell)) - first
     raise NoughtsError(f"There is no cell {shown(cell)}. Cells are {cell_range(game, first)}.")
 
 
+class ColumnError(NoughtsError):
+    """A column was given as a move, and is none."""
+
+
+def column_cell(board: Array, column: int, game: Game) -> int:
+    """Give the cell on which a mark lands if it is dropped into a column, from 0."""
+    if not game.gravity:
+        raise ColumnError("A column is a move only in a game with gravity.")
+    for row in np.flatnonzero(legal_cells(board, game)[column :: game.cols]):
+        return int(row) * game.cols + column
+    raise ColumnError(f"Column {game.names[column][0]} is full.")
+
+
 def cell_range(game: Game, first: int) -> str:
     """Say which cells there are."""
     return f"{first} to {game.cells - 1 + first}, or names such as {game.names[-1]!r}"
-
-
-@cache
-def lines_of(game: Game) -> Array:
-    """List the cells of every winning line, (lines, k)."""
-    steps = np.arange(game.k)
-    found = [
-        (row + down * steps) * game.cols + col + right * steps
-        for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
-        for row in range(game.rows - down * (game.k - 1))
-        for col in range(game.cols)
-        if 0 <= col + right * (game.k - 1) < game.cols
-    ]
-    return np.array(found, dtype=np.int64)
-
-
-def solvable(game: Game) -> bool:
-    """Tell whether exact methods reach this board."""
-    return game.cells <= MOST_EXACT_CELLS
-
-
-def require_solvable(game: Game, what: str, instead: str = "Sample games instead.") -> None:
-    """Refuse an exact method on a board that is too large for it."""
-    if not solvable(game):
-        raise NoughtsError(
-            f"{what} works on boards of up to {MOST_EXACT_CELLS} cells, and "
-            f"{game.rows}x{game.cols} has {game.cells}. {instead}"
-        )
-
-
-@lru_cache(maxsize=3)
-def graph_of(game: Game) -> Graph:
-    """Give the solved graph of a game's positions, kept for the last few games asked about."""
-    require_solvable(game, "Listing every position")
-    return build_graph(game.cells, lines_of(game))

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from noughts.agents.base import Agent
-from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
+from noughts.agents.tables import tabulate
 from noughts.analysis.exact import RANDOM
 from noughts.analysis.matches import Trial, evaluate
 from noughts.analysis.reply import worst_loss
 from noughts.base.seeds import child_seed
+from noughts.game.codes import is_small
 from noughts.game.lines import SEATS
 from noughts.game.rules import Game
 
@@ -26,7 +27,7 @@ class Curve:
 
     def __init__(self, unit: str, game: Game, seed: int, *, wanted: bool) -> None:
         self.unit, self.wanted = unit, wanted
-        n_games = None if game.cells <= MOST_SMALL_CELLS else SAMPLED_GAMES
+        n_games = None if is_small(game) else SAMPLED_GAMES
         self.trial = Trial(game, n_games, child_seed(seed, "curve"))
         self.points: list[pd.DataFrame] = []
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from noughts.agents.tables import MOST_SMALL_CELLS
 from noughts.analysis.exact import prospects, random_tables
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError
+from noughts.game.codes import require_small
 from noughts.game.lines import DRAW, PLAYING, O, X, distinct, movers
 from noughts.game.notation import board_texts, cell_columns
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.game.symmetry import canonical
 from noughts.game.views import swapped
 from noughts.simulation.games import with_game
@@ -63,11 +63,7 @@ DATASETS: dict[str, Callable[[Game], pd.DataFrame]] = {
 
 def all_boards(game: Game) -> Array:
     """List every position of a board that is small enough for a table of them."""
-    if game.cells > MOST_SMALL_CELLS:
-        raise NoughtsError(
-            f"A table of every position needs a board of up to {MOST_SMALL_CELLS} cells, and "
-            f"{game.rows}x{game.cols} has {game.cells}. Use simulated games instead."
-        )
+    require_small(game, "A table of every position", "Use simulated games instead.")
     return game.positions()
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from noughts.agents.base import Agent
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.learning.curves import Curve, stages
 from noughts.learning.descent import Descent
 from noughts.learning.plans import dense_weights, refuse_endless
-
-MOST_ACTIVATIONS = 200_000_000
 
 
 def descend(
@@ -27,9 +26,9 @@ def descend(
 
 def refuse_too_large(rows: int, widths: Sequence[int], epochs: int) -> None:
     """Refuse a batch that would not fit in memory, or epochs that would never end."""
-    if rows * sum(widths) > MOST_ACTIVATIONS:
+    if rows * sum(widths) > limits.ACTIVATIONS:
         raise NoughtsError(
             f"{rows:,} different boards in one batch need too much memory. "
-            f"Use at most {MOST_ACTIVATIONS // sum(widths):,}, or smaller hidden layers."
+            f"Use at most {limits.ACTIVATIONS // sum(widths):,}, or smaller hidden layers."
         )
     refuse_endless(epochs * max(3 * rows * dense_weights(*widths), 10**7), "epochs")

@@ -13,18 +13,19 @@ from numpy.random import Generator
 
 from noughts.agents.base import best_of
 from noughts.agents.learned import Learned
+from noughts.base import limits
 from noughts.base.checks import finite, real, whole
 from noughts.base.compiled import Array, inline, kernel
-from noughts.game.lanes import Shifts, layout, set_up, toggle
-from noughts.game.lines import EMPTY, X
+from noughts.game.boards import legal_cells
+from noughts.game.geometry import Rules, rules_of, symmetries
+from noughts.game.lines import DRAW, PLAYING, X
+from noughts.game.moves import is_open, load, mark
 from noughts.game.rules import Game
-from noughts.game.symmetry import symmetries
 from noughts.game.views import movers_view
 from noughts.learning.encoding import one_hot
 from noughts.learning.networks import Model, forward, weights_stamp
 
 EXPLORATION = 1.5
-MOST_EDGES = 1 << 24  # 16 bytes each
 NOISE_CONCENTRATION = 10  # shared among the cells, for the Dirichlet noise at the root
 
 
@@ -88,11 +89,11 @@ class GuidedSearch(Learned):
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
         visits, totals = self.search(boards, rng)
         # A mean value lies within 1 of zero, so it only parts moves with equal visits.
-        return best_of(visits + 0.25 * totals / visits.clip(1), boards)
+        return best_of(visits + 0.25 * totals / visits.clip(1), legal_cells(boards, game))
 
     def search(self, boards: Array, rng: Generator, noise: float = 0) -> tuple[Array, Array]:
         """Give each move's visits and summed value, (n, cells). `noise` is mixed into the root."""
-        step = MOST_EDGES // ((self.iterations + 1) * self.game.cells)
+        step = limits.GUIDED_SEARCH_EDGES // ((self.iterations + 1) * self.game.cells)
         visits, totals = np.empty(boards.shape), np.empty(boards.shape)
         for start in range(0, len(boards), step):
             part = slice(start, start + step)
@@ -101,22 +102,22 @@ class GuidedSearch(Learned):
         return visits, totals
 
     def _grow(self, boards: Array, rng: Generator, noise: float) -> Trees:
-        guide, leaves = Guide(self.model, self.game), boards.copy()
+        guide, leaves, rules = Guide(self.model, self.game), boards.copy(), rules_of(self.game)
         trees = _seedlings(len(boards), self.iterations + 1, self.game.cells)
-        _expand(trees, 0, leaves, *guide.consult_turned(leaves, rng))
+        _expand(rules, trees, 0, leaves, *guide.consult_turned(leaves, rng))
         if noise:
             shape = NOISE_CONCENTRATION / self.game.cells
-            draws = (rng.gamma(shape, size=boards.shape) + 1e-30) * (boards == EMPTY)
+            draws = (rng.gamma(shape, size=boards.shape) + 1e-30) * legal_cells(boards, self.game)
             trees.priors[:, 0] += noise * (draws / draws.sum(axis=1)[:, None] - trees.priors[:, 0])
         for node in range(1, self.iterations + 1):
-            if _walk(trees, boards, leaves, layout(self.game), self.exploration):
-                _expand(trees, node, leaves, *guide.consult_turned(leaves, rng))
+            if _walk(rules, trees, boards, leaves, self.exploration):
+                _expand(rules, trees, node, leaves, *guide.consult_turned(leaves, rng))
         return trees
 
 
 def checked_iterations(value: object, name: str, game: Game) -> int:
     """Accept a search whose tree fits in memory."""
-    return whole(value, name, most=MOST_EDGES // game.cells - 1)
+    return whole(value, name, most=limits.GUIDED_SEARCH_EDGES // game.cells - 1)
 
 
 def _seedlings(count: int, nodes: int, cells: int) -> Trees:
@@ -133,24 +134,24 @@ def _seedlings(count: int, nodes: int, cells: int) -> Trees:
 
 
 @kernel
-def _walk(
-    trees: Trees, roots: Array, leaves: Array, rules: tuple[Array, Shifts, int], exploration: float
-) -> int:
+def _walk(rules: Rules, trees: Trees, roots: Array, leaves: Array, exploration: float) -> int:
     """Walk each tree to a new board, left in `leaves`, and count those that need the network."""
-    lanes, shifts, n_masks = rules
     cells, waiting = roots.shape[1], 0
-    masks, order = np.zeros(n_masks, np.uint64), np.zeros(cells, np.int16)
+    words = np.zeros(rules.n_words, np.uint64)
     for tree in range(len(roots)):
         board = leaves[tree]
         board[:] = roots[tree]
-        start, node = set_up(board, masks, lanes, shifts, order), 0
+        load(rules, words, board)
+        start, node = np.count_nonzero(board), 0
         for ply in range(start, cells):
-            cell = _most_promising(trees, tree, node, board, exploration)
+            cell = _most_promising(rules, trees, tree, node, board, exploration)
             trees.paths[tree, ply - start, 0], trees.paths[tree, ply - start, 1] = node, cell
             trees.depths[tree], board[cell] = ply - start + 1, X + ply % 2
-            won = toggle(masks, lanes, shifts, np.uint64(cell + ply % 2 * cells))
-            if won or ply + 1 == cells:
-                _back_up(trees, tree, 1.0 if won else 0.0)
+            winner = mark(rules, words, cell, ply)
+            if winner != PLAYING:
+                _back_up(
+                    trees, tree, 0.0 if winner == DRAW else 1.0 if winner == board[cell] else -1.0
+                )
                 trees.depths[tree] = -1
                 break
             node = trees.children[tree, node, cell]
@@ -160,13 +161,15 @@ def _walk(
     return waiting
 
 
-@inline
-def _most_promising(trees: Trees, tree: int, node: int, board: Array, exploration: float) -> int:
+@kernel
+def _most_promising(
+    rules: Rules, trees: Trees, tree: int, node: int, board: Array, exploration: float
+) -> int:
     visits, totals = trees.visits[tree, node], trees.totals[tree, node]
     urge = exploration * np.sqrt(1 + visits.sum())
     best, highest = 0, -np.inf
     for cell in range(len(board)):
-        if board[cell] == EMPTY:
+        if is_open(rules, board, cell):
             mean = totals[cell] / visits[cell] if visits[cell] else trees.values[tree, node]
             bound = mean + urge * trees.priors[tree, node, cell] / (1 + visits[cell])
             if bound > highest:
@@ -175,13 +178,17 @@ def _most_promising(trees: Trees, tree: int, node: int, board: Array, exploratio
 
 
 @kernel
-def _expand(trees: Trees, node: int, leaves: Array, logits: Array, values: Array) -> None:
+def _expand(
+    rules: Rules, trees: Trees, node: int, leaves: Array, logits: Array, values: Array
+) -> None:
     """Give each waiting leaf its node, and pass its value up."""
     for tree in range(len(leaves)):
         depth = trees.depths[tree]
         if depth < 0:
             continue
-        legal = np.where(leaves[tree] == EMPTY, logits[tree], -np.inf)
+        legal = logits[tree].copy()
+        for cell in range(len(legal)):
+            legal[cell] = legal[cell] if is_open(rules, leaves[tree], cell) else -np.inf
         weights = np.exp(legal - legal.max())
         trees.priors[tree, node], trees.values[tree, node] = weights / weights.sum(), values[tree]
         if depth:

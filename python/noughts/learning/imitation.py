@@ -15,15 +15,19 @@ from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed, generator
+from noughts.game.boards import legal_cells
+from noughts.game.codes import code_count
 from noughts.game.lines import distinct
-from noughts.game.rules import Game, legal_cells
+from noughts.game.rules import Game
 from noughts.learning.curves import Curve
+from noughts.learning.dense import in_numpy
 from noughts.learning.descent import Descent, cross_entropy
 from noughts.learning.encoding import one_hot
 from noughts.learning.evaluator import output_width
 from noughts.learning.full_batch import descend, refuse_too_large
 from noughts.learning.networks import Model, dense_network, forward, weights_stamp
 from noughts.learning.plans import Plan, layers, rate, setting
+from noughts.learning.restored import RealModel, held
 from noughts.learning.turns import refuse_too_many, turns_of
 from noughts.simulation.games import lengths
 from noughts.simulation.simulate import pair, simulate
@@ -48,6 +52,7 @@ class PolicyNetwork(Learned):
     """Play the free cell with the highest output of a Keras model that reads `encode(boards)`."""
 
     game: Game
+    model = RealModel("model")
 
     def __init__(self, model: Model, game: Game) -> None:
         if (width := output_width(model, game)) != game.cells:
@@ -57,17 +62,17 @@ class PolicyNetwork(Learned):
         self.model, self.game, self.name = model, game, "policy_network"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        outputs = finite(forward(self.model, one_hot(boards))).reshape(boards.shape)
+        outputs = finite(forward(in_numpy(held(self)), one_hot(boards))).reshape(boards.shape)
         return best_by_ratio(outputs, legal_cells(boards, game))
 
     def stamp(self) -> Hashable:
-        return weights_stamp(self.model)
+        return weights_stamp(held(self))
 
 
 def refuse_if_endless(game: Game, plan: ImitationPlan, teachers: int) -> None:
     """Refuse a plan before any teacher is asked, supposing that no board comes twice."""
     refuse_too_many(plan.positions * teachers, game)
-    boards = min(plan.positions * teachers, 3**game.cells)
+    boards = min(plan.positions * teachers, code_count(game))
     refuse_too_large(boards, (2 * game.cells, *plan.hidden, game.cells), plan.epochs)
 
 

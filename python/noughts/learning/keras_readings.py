@@ -50,7 +50,7 @@ def default_reading(model: Model, game: Game, changes: dict[str, Any]) -> Conven
     empty = np.zeros((1, game.cells), np.int8), np.ones(1, np.int8)
     widths = [head.shape[1] for head in outputs.heads(*empty)]
     if "answer" not in changes:
-        answer = "scores" if set(widths) & set(move_widths(game)) else "outcome"
+        answer = "scores" if set(widths) & set(move_widths(game)) - {1, 3} else "outcome"
         single = 3 not in widths and "classes" not in changes
         reading = reading.changed({"answer": "value" if answer == "outcome" and single else answer})
     if reading.answer == "outcome" and widths == [1] and "classes" not in changes:
@@ -64,8 +64,11 @@ def default_reading(model: Model, game: Game, changes: dict[str, Any]) -> Conven
 
 
 def move_widths(game: Game) -> tuple[int, ...]:
-    """Give the numbers of outputs that name a move: one for each cell, perhaps with a value."""
-    return game.cells, game.cells + 1
+    """Give the numbers of outputs that name a move: one for each cell or, under gravity, column.
+
+    One more than the cells is a value beside them.
+    """
+    return game.cells, game.cells + 1, *[game.cols] * game.gravity
 
 
 @dataclass(frozen=True, eq=False)

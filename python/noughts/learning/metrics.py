@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from noughts.agents.chooser import Forecaster
-from noughts.agents.tables import MOST_SMALL_CELLS
 from noughts.analysis.exact import prospects, random_tables, reach
 from noughts.analysis.statistics import Estimate, clustered_mean
 from noughts.base.compiled import Array
+from noughts.game.codes import is_small
 from noughts.game.lines import X
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.learning.examples import Examples
 
 FLOOR = 1e-7  # Keras clips probabilities here too
@@ -27,7 +28,7 @@ def random_play_truth(game: Game) -> tuple[Array, Array, Array]:
 
 def forecast_metrics(evaluator: Forecaster, test: Examples) -> pd.DataFrame:
     """Score the test rows and, on a small board, all positions exactly."""
-    game, small = evaluator.game, evaluator.game.cells <= MOST_SMALL_CELLS
+    game, small = evaluator.game, is_small(evaluator.game)
     rows = []
     if len(test):
         best = None

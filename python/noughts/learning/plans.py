@@ -6,17 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from noughts.base import limits
 from noughts.base.checks import listed, real, whole
 from noughts.base.errors import NoughtsError, unknown
 
-MOST_WEIGHTS = 50_000_000
-# About a day of one core's time.
-MOST_MULTIPLICATIONS = 2e15
 
-
-def setting(default: object, check: Callable[..., object], **limits: object) -> Any:
-    """Declare a field that `check(value, name, **limits)` vets. A default of None stays allowed."""
-    return dataclasses.field(default=default, metadata={"check": check, "limits": limits})
+def setting(default: object, check: Callable[..., object], **bounds: object) -> Any:
+    """Declare a field that `check(value, name, **bounds)` vets. A default of None stays allowed."""
+    return dataclasses.field(default=default, metadata={"check": check, "bounds": bounds})
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class Plan:
         for field in dataclasses.fields(self):
             value, rule = getattr(self, field.name), field.metadata
             if value is not None or field.default is not None:
-                checked = rule["check"](value, field.name, **rule["limits"])
+                checked = rule["check"](value, field.name, **rule["bounds"])
                 object.__setattr__(self, field.name, checked)
 
     @classmethod
@@ -58,9 +55,9 @@ def rate(value: object, name: str) -> float:
 def dense_weights(*widths: int) -> int:
     """Count the weights between layers of these widths, refusing a network that is too large."""
     count = sum(a * b for a, b in itertools.pairwise(widths))
-    if count > MOST_WEIGHTS:
+    if count > limits.NETWORK_WEIGHTS:
         raise NoughtsError(
-            f"This network has {count:,} weights, and the limit is {MOST_WEIGHTS:,}. "
+            f"This network has {count:,} weights, and the limit is {limits.NETWORK_WEIGHTS:,}. "
             f"Use smaller hidden layers."
         )
     return count
@@ -68,5 +65,5 @@ def dense_weights(*widths: int) -> int:
 
 def refuse_endless(multiplications: float, lower: str) -> None:
     """Refuse training that would take days, naming the settings to lower."""
-    if multiplications > MOST_MULTIPLICATIONS:
+    if multiplications > limits.MULTIPLICATIONS:
         raise NoughtsError(f"This training would take days. Lower {lower}.")

@@ -10,8 +10,9 @@ from noughts.agents.learned import Handover, LearnedChooser
 from noughts.base.checks import flag, real, whole
 from noughts.base.compiled import Array
 from noughts.base.seeds import generator
-from noughts.game.lines import X, winners
-from noughts.game.rules import Game, lines_of
+from noughts.game.boards import winners
+from noughts.game.lines import X
+from noughts.game.rules import Game
 from noughts.learning.curves import Curve
 from noughts.learning.descent import Descent
 from noughts.learning.encoding import one_hot
@@ -41,7 +42,7 @@ def train(
 ) -> Handover | LearnedChooser:
     """Fit the network to finished boards. It plays after `opener`, or alone if that is None."""
     refuse_too_large(len(boards), (2 * game.cells, *plan.hidden, 1), plan.epochs)
-    won, rng = winners(boards, lines_of(game)) == X, generator(seed, "test")
+    won, rng = winners(boards, game) == X, generator(seed, "test")
     aside = held_out(boards, np.arange(len(boards)), game, by="symmetry", share=plan.test, rng=rng)
     opening = 2 * game.cells // 3 if plan.opening is None else plan.opening
     settings = plan.record(seed, opening=opening if opener else 0, opener=opener and opener.name)

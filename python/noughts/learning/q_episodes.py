@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from noughts.base.compiled import GOLDEN, Array, below, inline, kernel, mix
-from noughts.game.lanes import Shifts, toggle
-from noughts.game.lines import DRAW, X
-from noughts.game.positions import POWERS, next_move
+from noughts.game.geometry import Rules
+from noughts.game.lines import PLAYING, X
+from noughts.game.moves import mark
+from noughts.game.positions import moves_after, next_move
 
 WIN_REWARD = 100.0
 
@@ -15,9 +16,11 @@ WIN_REWARD = 100.0
 class Memory(NamedTuple):
     """The growing table. Row 0 stays zero, and stands for every board not yet met."""
 
-    rows: Array  # (3 ** cells,) the row of each board's code
+    rows: Array  # (codes,) the row of each board's code
     values: Array  # (room, cells)
     used: Array  # (1,) the last row in use
+    weights: Array  # (cells,) what an X on each cell adds to a board's code
+    openings: int  # a bit mask of the first moves
 
 
 class Rule(NamedTuple):
@@ -42,18 +45,17 @@ def play_and_learn(
     memory: Memory,
     rule: Rule,
     rival: Rival,
-    rules: tuple[Array, Shifts, int],
+    rules: Rules,
     episodes: tuple[int, int],
     seed: np.uint64,
 ) -> None:
     """Play the episodes in a range, the even ones as X, and learn from each."""
-    lanes, shifts, n_masks = rules
     cells = memory.values.shape[1]
-    masks, moves = np.zeros(n_masks, np.uint64), np.zeros(cells, np.int8)
+    words, moves = np.zeros(rules.n_words, np.uint64), np.zeros(cells, np.int8)
     for episode in range(episodes[0], episodes[1]):
         state = mix(seed + np.uint64(episode) * GOLDEN)
-        masks[:], moves[:] = 0, -1
-        code, free, winner = 0, (1 << cells) - 1, DRAW
+        words[:], moves[:] = 0, -1
+        code, free, winner = 0, memory.openings, PLAYING
         for ply in range(cells):
             state += GOLDEN
             chance = (mix(state) >> np.uint64(11)) / 2.0**53
@@ -63,32 +65,32 @@ def play_and_learn(
                 cell = _any_of(free, mix(~state))
             else:
                 cell = _any_of(_best_moves(memory, code, free, ply)[1], mix(~state))
-            moves[ply], free = cell, free ^ 1 << cell
-            code += (X + ply % 2) * POWERS[cell]
-            if toggle(masks, lanes, shifts, np.uint64(cell + ply % 2 * cells)):
-                winner = X + ply % 2
+            moves[ply], free = cell, moves_after(rules, free, cell)
+            code += (X + ply % 2) * memory.weights[cell]
+            winner = mark(rules, words, cell, ply)
+            if winner != PLAYING:
                 break
-        _learn(memory, rule, moves, winner)
+        _learn(memory, rule, rules, moves, winner)
 
 
 @kernel
-def learn_from(memory: Memory, rule: Rule, moves: Array, winners: Array) -> None:
+def learn_from(memory: Memory, rule: Rule, rules: Rules, moves: Array, winners: Array) -> None:
     """Learn from finished games: moves (n, cells), padded with -1, and winners (n,)."""
     for game in range(len(moves)):
-        _learn(memory, rule, moves[game], winners[game])
+        _learn(memory, rule, rules, moves[game], winners[game])
 
 
-@kernel
-def _learn(memory: Memory, rule: Rule, moves: Array, winner: int) -> None:
+@inline
+def _learn(memory: Memory, rule: Rule, rules: Rules, moves: Array, winner: int) -> None:
     """No board comes twice in a game, so updating afterwards equals updating move by move."""
     cells = len(moves)
-    code, free = 0, (1 << cells) - 1
+    code, free = 0, memory.openings
     for ply in range(cells):
         if memory.rows[code] == 0:
             memory.used[0] += 1
             memory.rows[code] = memory.used[0]
         row, cell = memory.rows[code], int(moves[ply])
-        code, free = code + (X + ply % 2) * POWERS[cell], free ^ 1 << cell
+        code, free = code + (X + ply % 2) * memory.weights[cell], moves_after(rules, free, cell)
         last = ply + 1 == cells or moves[ply + 1] < 0
         if last:
             target = (rule.draw_reward, WIN_REWARD, -WIN_REWARD)[winner]

@@ -5,7 +5,6 @@ is to move there, and the minimum if O is. The learner changes seats every episo
 its opponent's moves as well as its own.
 """
 
-import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,17 +14,19 @@ from numpy.random import Generator
 
 from noughts.agents.base import Agent, best_of
 from noughts.agents.learned import Learned
-from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
+from noughts.agents.tables import tabulate
 from noughts.agents.wrappers import Noisy
 from noughts.base.checks import flag, real, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed
-from noughts.game.lanes import layout
+from noughts.game.boards import legal_cells
+from noughts.game.codes import arrangements, code_count, code_weights, is_small, require_solvable
+from noughts.game.geometry import rules_of
 from noughts.game.lines import SEATS, O, X, movers
-from noughts.game.positions import POWERS
-from noughts.game.rules import Game, checked_boards, graph_of, require_solvable
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game, checked_boards
 from noughts.learning.curves import Curve, stages
 from noughts.learning.plans import Plan, setting
 from noughts.learning.q_episodes import Memory, Rival, Rule, learn_from, play_and_learn
@@ -51,7 +52,7 @@ class QPlan(Plan):
 class QTable(Learned):
     """Play the move with the best value: the highest as X, and the lowest as O.
 
-    `codes` (n,) are the boards that it has met, in base 3 and rising, and `values` is (n, cells).
+    `codes` (n,) are the boards that it has met, by their rising codes, and `values` is (n, cells).
     """
 
     game: Game
@@ -71,10 +72,10 @@ class QTable(Learned):
         return np.where(self.game.legal_moves(checked), found, np.nan)
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return _greedy(self._look_up(boards), boards)
+        return _greedy(self._look_up(boards), boards, game)
 
     def _look_up(self, boards: Array) -> Array:
-        codes = boards @ POWERS[: self.game.cells]
+        codes = boards @ code_weights(self.game)
         rows = np.searchsorted(self.codes, codes).clip(max=len(self.codes) - 1)
         return np.where((self.codes[rows] == codes)[:, None], self.values[rows], 0.0)
 
@@ -88,7 +89,8 @@ class _Pupil(Agent):
         self.memory, self.game, self.episodes = memory, game, 0
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return _greedy(self.memory.values[self.memory.rows[boards @ POWERS[: game.cells]]], boards)
+        rows = self.memory.rows[boards @ self.memory.weights]
+        return _greedy(self.memory.values[rows], boards, game)
 
     def stamp(self) -> Hashable:
         return self.episodes
@@ -131,7 +133,7 @@ def _run(pupil: _Pupil, match: _Match, rival: Rival | None, episodes: range) -> 
     rule = Rule(plan.epsilon, plan.learning_rate, plan.discount, plan.draw_reward)
     if rival is not None:
         span, stream = (episodes.start, episodes.stop), np.uint64(child_seed(seed, "episodes"))
-        play_and_learn(pupil.memory, rule, rival, layout(game), span, stream)
+        play_and_learn(pupil.memory, rule, rival, rules_of(game), span, stream)
         return
     explorer = Noisy(pupil, mistake_rate=plan.epsilon)
     for seat, players in enumerate([(explorer, opponent), (opponent, explorer)]):
@@ -139,14 +141,14 @@ def _run(pupil: _Pupil, match: _Match, rival: Rival | None, episodes: range) -> 
         moves, results = np.empty((count, game.cells), np.int8), np.empty(count, np.int8)
         x, o = (player or explorer for player in players)
         BatchPlay(game, x, o)(child_seed(seed, "episodes", seat), episodes.start, moves, results)
-        learn_from(pupil.memory, rule, moves, results)
+        learn_from(pupil.memory, rule, rules_of(game), moves, results)
 
 
 def _rival(opponent: Agent | None, game: Game) -> Rival | None:
     """Give what the compiled loop needs of an opponent, or None if it must be asked as it plays."""
     if opponent is None:
         return Rival(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0))
-    if game.cells > MOST_SMALL_CELLS or not all(opponent.exact_on(game, seat) for seat in SEATS):
+    if not is_small(game) or not all(opponent.exact_on(game, seat) for seat in SEATS):
         return None
     links = graph_of(game).links
     x, o = tabulate(opponent, game, X), tabulate(opponent, game, O)
@@ -156,11 +158,12 @@ def _rival(opponent: Agent | None, game: Game) -> Rival | None:
 
 
 def _blank_memory(game: Game, episodes: int) -> Memory:
-    cells = game.cells
-    boards = sum(math.comb(cells, ply) * math.comb(ply, ply // 2) for ply in range(cells))
-    values = np.zeros((1 + min(boards, episodes * cells), cells), np.float32)
-    return Memory(np.zeros(3**cells, np.int32), values, np.zeros(1, np.int32))
+    boards = min(sum(arrangements(game)[:-1]), episodes * game.cells)
+    rows, values = np.zeros(code_count(game), np.int32), np.zeros((1 + boards, game.cells), "f4")
+    openings = sum(1 << int(cell) for cell in np.flatnonzero(legal_cells(game.board(), game)))
+    return Memory(rows, values, np.zeros(1, np.int32), code_weights(game), openings)
 
 
-def _greedy(values: Array, boards: Array) -> Array:
-    return best_of(np.where((movers(boards) == X)[:, None], values, -values), boards)
+def _greedy(values: Array, boards: Array, game: Game) -> Array:
+    own = np.where((movers(boards) == X)[:, None], values, -values)
+    return best_of(own, legal_cells(boards, game))

@@ -13,14 +13,16 @@ import numpy as np
 from numpy.random import Generator
 
 from noughts.agents.base import Agent, best_of, draw_moves
+from noughts.base import limits
 from noughts.base.checks import flag, real, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed, generator
-from noughts.game.lines import DRAW, PLAYING, X, movers, winners
-from noughts.game.rules import Game, lines_of
-from noughts.game.symmetry import symmetries
+from noughts.game.boards import legal_cells, winners
+from noughts.game.geometry import symmetries
+from noughts.game.lines import DRAW, PLAYING, X, movers
+from noughts.game.rules import Game
 from noughts.game.views import movers_view
 from noughts.learning.curves import Curve
 from noughts.learning.descent import Descent, cross_entropy
@@ -28,9 +30,6 @@ from noughts.learning.encoding import one_hot
 from noughts.learning.guided_search import EXPLORATION, Guide, GuidedSearch, checked_iterations
 from noughts.learning.networks import Model, load_keras, weights_stamp
 from noughts.learning.plans import Plan, rate, refuse_endless, setting
-
-MOST_CELLS_HELD = 400_000_000  # 12 bytes each
-MOST_ACTIVATIONS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Instinct(Agent):
         self.guide, self.game = guide, guide.game
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return best_of(self.guide.consult(boards)[0], boards)
+        return best_of(self.guide.consult(boards)[0], legal_cells(boards, game))
 
     def stamp(self) -> Hashable:
         return weights_stamp(self.guide.model)
@@ -102,7 +101,7 @@ def _play(
             shares = visits / player.iterations
             seen.append((live, boards[live], shares, totals.sum(axis=1) / player.iterations))
             boards[live, draw_moves(shares, rng)] = X + ply % 2
-            results[live] = winners(boards[live], lines_of(game))
+            results[live] = winners(boards[live], game)
             live = live[results[live] == PLAYING]
         advance(1)
     games, boards, shares, estimates = (np.concatenate(part) for part in zip(*seen, strict=True))
@@ -149,7 +148,7 @@ def _checked_cost(game: Game, plan: SearchPlan) -> int:
         checked_iterations(getattr(plan, name), name, game)
     held = 8 * min(plan.memory, plan.generations) * plan.n_games * game.cells**2
     widest = max(plan.n_games, plan.batch_size * plan.layers) * game.cells * plan.filters
-    if held > MOST_CELLS_HELD or widest > MOST_ACTIVATIONS:
+    if held > limits.SEARCH_TRAINING_CELLS or widest > limits.ACTIVATIONS:
         raise NoughtsError(
             f"This search on {game} needs too much memory. Lower n_games, memory or batch_size."
         )

@@ -14,14 +14,17 @@ from numpy.random import Generator
 from noughts.agents.base import Agent
 from noughts.agents.learned import LearnedChooser
 from noughts.agents.wrappers import Noisy
+from noughts.base import limits
 from noughts.base.checks import flag, real, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed, generator
-from noughts.game.lines import PLAYING, O, X, distinct, movers, successors, winners
-from noughts.game.rules import Game, lines_of
-from noughts.game.symmetry import symmetries
+from noughts.game.boards import successors, winners
+from noughts.game.codes import arrangements
+from noughts.game.geometry import symmetries
+from noughts.game.lines import PLAYING, O, X, distinct, movers
+from noughts.game.rules import Game
 from noughts.learning.curves import Curve
 from noughts.learning.descent import Descent
 from noughts.learning.encoding import one_hot
@@ -36,7 +39,6 @@ NAME = "self_play"
 GAMES = 20_000
 LOOKS = 5_000_000  # boards that a generation's targets may ask about, by default
 CELLS_AT_ONCE = 1 << 25
-MOST_CELLS_HELD = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def targets(evaluator: Evaluator, boards: Array, caution: float) -> Array:
 def _after_reply(evaluator: Evaluator, boards: Array, caution: float) -> Array:
     chances, playing = _results(boards, evaluator.game)
     if playing.any():
-        parents, replies, inverse = _next_boards(boards[playing])
+        parents, replies, inverse = _next_boards(boards[playing], evaluator.game)
         outlooks = _after_best_move(evaluator, replies)[inverse]
         risks = outlooks[np.arange(len(parents)), movers(boards[playing])[parents]]
         worst, counts = _highest(risks, parents), np.bincount(parents)
@@ -100,7 +102,7 @@ def _after_reply(evaluator: Evaluator, boards: Array, caution: float) -> Array:
 def _after_best_move(evaluator: Evaluator, boards: Array) -> Array:
     chances, playing = _results(boards, evaluator.game)
     if playing.any():
-        parents, children, inverse = _next_boards(boards[playing])
+        parents, children, inverse = _next_boards(boards[playing], evaluator.game)
         forecasts = evaluator.forecast(children)[inverse]
         sides = np.where(movers(boards[playing]) == X, 1, -1)[parents]
         chances[playing] = forecasts[_highest(sides * (forecasts[:, X] - forecasts[:, O]), parents)]
@@ -109,13 +111,13 @@ def _after_best_move(evaluator: Evaluator, boards: Array) -> Array:
 
 def _results(boards: Array, game: Game) -> tuple[Array, Array]:
     """Give certainty of each finished board's result, and a mask of the rows left to fill."""
-    results = winners(boards, lines_of(game))
+    results = winners(boards, game)
     return np.eye(3)[results], results == PLAYING
 
 
-def _next_boards(boards: Array) -> tuple[Array, Array, Array]:
+def _next_boards(boards: Array, game: Game) -> tuple[Array, Array, Array]:
     """Give each move's parent row, the different boards that moves make, and each move's board."""
-    parents, _, children = successors(boards, movers(boards))
+    parents, _, children = successors(boards, game)
     return parents, *distinct(children)
 
 
@@ -148,9 +150,9 @@ def _with_images(boards: Array, chances: Array, game: Game) -> tuple[Array, Arra
 
 def _games_that_fit(game: Game, plan: SelfPlayPlan) -> int:
     """Settle the games in a generation, refusing what would not fit or not finish."""
-    looks_a_game = game.cells**3 // 3
+    looks_a_game = game.cells * arrangements(game)[1] ** 2 // 3
     n_games = plan.n_games or min(GAMES, max(1, LOOKS // looks_a_game))
-    if n_games > (most := MOST_CELLS_HELD // game.cells**2):
+    if n_games > (most := limits.SELF_PLAY_CELLS // game.cells**2):
         raise NoughtsError(
             f"{n_games:,} games a generation on {game} need too much memory. "
             f"Set n_games to at most {most:,}."

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import generator
+from noughts.game.geometry import symmetries
 from noughts.game.lines import distinct
-from noughts.game.symmetry import symmetries
 from noughts.learning.encoding import one_hot
 from noughts.learning.evaluator import Evaluator, kind_of, output_width
 from noughts.learning.examples import Examples, held_out, merged
@@ -28,7 +29,6 @@ from noughts.learning.networks import (
 )
 from noughts.learning.recipes import Recipe
 
-MOST_FEATURES = 500_000_000  # 2 GB as float32
 LOSS = "categorical_crossentropy"
 
 
@@ -66,9 +66,9 @@ def train(examples: Examples, recipe: Recipe, seed: int, start: Model | None = N
 
 def most_rows(cells: int, recipe: Recipe) -> float:
     """Give the number of positions that fit in memory."""
-    if recipe.merge and 2 * cells * 3**cells <= MOST_FEATURES:
+    if recipe.merge and 2 * cells * 3**cells <= limits.EVALUATOR_FEATURES:
         return math.inf
-    return MOST_FEATURES // (2 * cells * (8 if recipe.symmetries else 1))
+    return limits.EVALUATOR_FEATURES // (2 * cells * (8 if recipe.symmetries else 1))
 
 
 def refuse_too_many(rows: int, cells: int, recipe: Recipe) -> None:

@@ -1,11 +1,10 @@
 """Recorded games as turns: the board that a player saw, and the move that it made."""
 
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.game.rules import Game
 from noughts.simulation.games import Games, boards_at, lengths, turns
-
-MOST_CELLS = 100_000_000  # 0.8 GB as features
 
 
 def turns_of(games: Games) -> tuple[Array, Array, Array]:
@@ -25,10 +24,10 @@ def final_boards(games: Games) -> Array:
 
 def refuse_too_many(rows: int, game: Game) -> None:
     """Refuse more boards than a learner can hold."""
-    if rows * game.cells > MOST_CELLS:
+    if rows * game.cells > limits.TURN_CELLS:
         raise NoughtsError(
             f"About {rows:,} positions on {game} need too much memory. "
-            f"Use fewer games or positions: at most {MOST_CELLS // game.cells:,} positions."
+            f"Use fewer games or positions: at most {limits.TURN_CELLS // game.cells:,} positions."
         )
 
 

@@ -18,7 +18,7 @@ from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
 from noughts.game.lines import PLAYING, O, X, distinct
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 from noughts.marking.examinee import Examinee, ExhaustedError
 from noughts.marking.findings import Findings, SeatFindings, blunders
 from noughts.marking.runner import running

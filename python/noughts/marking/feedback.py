@@ -12,7 +12,8 @@ from noughts.analysis.mistakes import describe_moves, move_costs
 from noughts.base.compiled import Array
 from noughts.game.lines import SEATS, X
 from noughts.game.notation import MARKS
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.game.symmetry import canonical
 from noughts.marking.findings import Findings, SeatFindings, blunders
 from noughts.marking.grades import Graded

@@ -8,7 +8,8 @@ import numpy as np
 from noughts.agents.foreign.callers import Failure, Reply
 from noughts.analysis.statistics import Result
 from noughts.base.compiled import Array
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.marking.runner import LANGUAGES
 
 

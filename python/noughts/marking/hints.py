@@ -9,8 +9,8 @@ from noughts.agents.foreign.answers import flattened
 from noughts.agents.foreign.conventions import FIRST_CELL
 from noughts.analysis.mistakes import move_costs
 from noughts.base.compiled import Array
-from noughts.game.lines import EMPTY, winning_moves
-from noughts.game.rules import Game, lines_of
+from noughts.game.boards import legal_cells, winning_moves
+from noughts.game.rules import Game
 from noughts.marking.findings import Findings, SeatFindings
 
 # A pattern in a fault's kind and message, and what it usually means.
@@ -75,24 +75,28 @@ def _wrong_cells(findings: Findings, game: Game) -> Iterator[str]:
     if not answers:
         return
     uses_sample = language == "R" and re.search(r"\bsample\s*\(", findings.source)
-    if all(_are_free(board, cells - (1 - first)) for board, cells in answers):
+    if all(_are_legal(board, cells - (1 - first), game) for board, cells in answers):
         fix = "Add 1 to" if first else "Subtract 1 from"
         yield f"Your answers count from {1 - first}. {numbering} {fix} the cell that you return."
+    elif game.gravity and all(cells.max() < game.cols + first for _, cells in answers):
+        yield f"Your answers look like columns. Return its letter, or a cell. {numbering}"
     elif all(len(cells) == 2 and cells.max() <= max(game.rows, game.cols) for _, cells in answers):
         yield f"Your answers look like a row and a column. Return one number. {numbering}"
-    elif uses_sample and all(cells.max() <= _last_free(board) + 1 for board, cells in answers):
+    elif uses_sample and all(
+        cells.max() <= _last_legal(board, game) + 1 for board, cells in answers
+    ):
         yield (
             "When x is a single number, R's sample(x, 1) draws from 1:x, so with one cell left to "
             "choose it can pick a taken one. Write x[sample.int(length(x), 1)] instead."
         )
 
 
-def _are_free(board: Array, cells: Array) -> bool:
-    return set(cells.tolist()) <= set(np.flatnonzero(board == EMPTY).tolist())
+def _are_legal(board: Array, cells: Array, game: Game) -> bool:
+    return set(cells.tolist()) <= set(np.flatnonzero(legal_cells(board, game)).tolist())
 
 
-def _last_free(board: Array) -> int:
-    return int(np.flatnonzero(board == EMPTY)[-1])
+def _last_legal(board: Array, game: Game) -> int:
+    return int(np.flatnonzero(legal_cells(board, game))[-1])
 
 
 def _only_as_x(findings: Findings, game: Game) -> Iterator[str]:
@@ -108,7 +112,7 @@ def _only_as_x(findings: Findings, game: Game) -> Iterator[str]:
 def _wins_missed(seat: SeatFindings, game: Game) -> float:
     """Give the share of its chances to win at once that it gives away, or NaN if it has none."""
     players = np.full(len(seat.boards), seat.seat, np.int8)
-    chances = winning_moves(seat.boards, players, lines_of(game)).any(axis=1)
+    chances = winning_moves(seat.boards, players, game).any(axis=1)
     missed = (seat.policy * move_costs(seat.boards, game)).any(axis=1)
     return float(missed[chances].mean()) if chances.any() else np.nan
 

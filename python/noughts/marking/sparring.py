@@ -8,8 +8,9 @@ import numpy as np
 
 from noughts.agents.base import draw_attempts
 from noughts.base.compiled import Array
-from noughts.game.lines import EMPTY, PLAYING, X
-from noughts.game.rules import graph_of
+from noughts.game.boards import legal_cells
+from noughts.game.lines import PLAYING, X
+from noughts.game.positions import graph_of
 from noughts.marking.examinee import Examinee
 
 # Against each opponent, in each seat. A slow submission plays fewer, but ENOUGH if time allows.
@@ -39,7 +40,7 @@ def spar(examinee: Examinee, rng: np.random.Generator) -> tuple[list[Bout], list
     hunter = _hunter(examinee, rng)
 
     def at_random(board: Array) -> int:
-        return int(rng.choice(np.flatnonzero(board == EMPTY)))
+        return int(rng.choice(np.flatnonzero(legal_cells(board, examinee.game))))
 
     bouts = list(_bouts(examinee, (at_random, hunter), rng))
     return bouts[::2], bouts[1::2]
@@ -82,7 +83,7 @@ def _hunter(examinee: Examinee, rng: np.random.Generator) -> Opponent:
 
     def choose(board: Array) -> int:
         key, values = board.tobytes(), graph.move_values(board[None])[0]
-        cells = np.flatnonzero(values == 1 if values.max() == 1 else board == EMPTY)
+        cells = np.flatnonzero(values == 1 if values.max() == 1 else values >= -1)
         cell: int = min(rng.permutation(cells).tolist(), key=lambda one: tried[key, one])
         tried[key, cell] += 1
         return cell

@@ -10,9 +10,8 @@ import numpy as np
 
 from noughts.agents.tables import Table
 from noughts.base.compiled import GOLDEN, Array, kernel, mix, tuple_kernel
-from noughts.game.lines import PLAYING
-from noughts.game.positions import POWERS
-from noughts.game.rules import graph_of
+from noughts.game.lines import PLAYING, X
+from noughts.game.positions import graph_of
 
 STRIDE = 3
 # An outcome is 64 bits: a byte for each of three moves, then a winner and a table's size and start.
@@ -56,17 +55,16 @@ def table_play(x: Table, o: Table) -> TablePlay:
 
 def _continuations(x: Table, o: Table, nodes: Array, ply: int) -> tuple[Array, Array, Array, Array]:
     """List each way that three moves can go: its start's row, end node, chance and packed moves."""
-    links = graph_of(x.game).links
+    graph = graph_of(x.game)
     sources, chances = np.arange(len(nodes)), np.ones(len(nodes))
     moves = np.zeros(len(nodes), np.uint64)
     for step in range(STRIDE):
         turn = (ply + step) % 2
         # A finished game has one move, in column 0, which stands for cell -1.
-        over = links.winners[nodes] != PLAYING
+        over = graph.links.winners[nodes] != PLAYING
         policy = np.column_stack([over, (x, o)[turn].rows(nodes)])
         rows, columns = np.nonzero(policy)
-        added = np.where(columns > 0, (1 + turn) * POWERS[columns - 1], 0)
-        nodes = links.node_of[links.codes[nodes[rows]] + added].astype(np.int64)
+        nodes = graph.children(nodes[rows], X + turn, columns - 1).astype(np.int64)
         sources, chances = sources[rows], chances[rows] * policy[rows, columns]
         moves = moves[rows] | ((columns - 1) % 256 << 8 * step).astype(np.uint64)
     return sources, nodes, chances, moves

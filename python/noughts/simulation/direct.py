@@ -7,9 +7,11 @@ import numpy as np
 from noughts.agents.base import Agent, draw_attempts, draw_moves
 from noughts.base.compiled import GOLDEN, Array, kernel, mix
 from noughts.base.seeds import generator
+from noughts.game import boards as batch
 from noughts.game import lines
-from noughts.game.lanes import Shifts, layout, play_out
-from noughts.game.rules import Game, lines_of
+from noughts.game.geometry import Rules, rules_of
+from noughts.game.moves import play_out, set_up
+from noughts.game.rules import Game
 
 FORFEIT = 2
 
@@ -22,7 +24,7 @@ class RandomPlay:
 
     def __call__(self, seed: int, first: int, moves: Array, winners: Array) -> None:
         """Fill `moves` and `winners` with the games numbered from `first`."""
-        _random_games(layout(self.game), np.uint64(seed), first, moves, winners)
+        _random_games(rules_of(self.game), np.uint64(seed), first, moves, winners)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class BatchPlay:
                 boards, live, cells = boards[cells >= 0], live[cells >= 0], cells[cells >= 0]
             boards[np.arange(len(live)), cells] = lines.X + ply % 2
             moves[live, ply] = cells
-            winners[live] = lines.winners(boards, lines_of(self.game))
+            winners[live] = batch.winners(boards, self.game)
             playing = winners[live] == lines.PLAYING
             boards, live = boards[playing], live[playing]
             if not len(live):
@@ -64,16 +66,17 @@ class BatchPlay:
 
 
 @kernel
-def _random_games(
-    rules: tuple[Array, Shifts, int], seed: np.uint64, first: int, moves: Array, winners: Array
-) -> None:
-    lanes, shifts, n_masks = rules
-    masks = np.empty(n_masks, np.uint64)
+def _random_games(rules: Rules, seed: np.uint64, first: int, moves: Array, winners: Array) -> None:
+    cells = moves.shape[1]
+    words, openings = np.empty(rules.n_words, np.uint64), np.empty(cells, moves.dtype)
+    _, end = set_up(rules, words, openings, np.zeros(cells, np.int8))
+    for slot in range(end // 2):  # into rising order
+        openings[slot], openings[end - 1 - slot] = openings[end - 1 - slot], openings[slot]
     for game in range(len(winners)):
         order = moves[game]
-        masks[:] = 0
-        for cell in range(len(order)):
-            order[cell] = cell
+        words[:] = 0
+        for slot in range(end):
+            order[slot] = openings[slot]
         state = mix(seed + np.uint64(first + game) * GOLDEN)
-        winners[game], length = play_out(masks, lanes, shifts, order, 0, state)
+        winners[game], length = play_out(rules, words, order, 0, end, state)
         order[length:] = -1

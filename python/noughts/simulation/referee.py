@@ -4,13 +4,14 @@ import numpy as np
 
 from noughts.base.compiled import Array, tuple_kernel
 from noughts.base.errors import NoughtsError
-from noughts.game.lanes import Shifts, layout, toggle
-from noughts.game.lines import DRAW, PLAYING
+from noughts.game.geometry import Rules, rules_of
+from noughts.game.lines import EMPTY, PLAYING, X
+from noughts.game.moves import is_open, mark
 from noughts.game.rules import Game
 from noughts.simulation.games import Games, move_type
 
-# What can be wrong with a game.
-SOUND, OFF_BOARD, TAKEN, AFTER_THE_END, UNFINISHED = range(5)
+# What can be wrong with a game. A cell that is NOT_OPEN has an empty one below it.
+SOUND, OFF_BOARD, TAKEN, AFTER_THE_END, UNFINISHED, NOT_OPEN = range(6)
 
 
 def referee(moves: Array, game: Game) -> tuple[Array, Array, Array]:
@@ -18,7 +19,7 @@ def referee(moves: Array, game: Game) -> tuple[Array, Array, Array]:
 
     Gives each game's winner, its fault, and the index of the move at fault.
     """
-    return _replay(np.ascontiguousarray(moves), game.cells, layout(game))
+    return _replay(rules_of(game), np.ascontiguousarray(moves))
 
 
 def checked_games(
@@ -35,33 +36,26 @@ def checked_games(
 
 
 @tuple_kernel
-def _replay(
-    moves: Array, cells: int, rules: tuple[Array, Shifts, int]
-) -> tuple[Array, Array, Array]:
-    lanes, shifts, n_masks = rules
+def _replay(rules: Rules, moves: Array) -> tuple[Array, Array, Array]:
     winners, faults = np.empty(len(moves), np.int8), np.empty(len(moves), np.int8)
     places = np.empty(len(moves), np.int16)
-    masks, taken = np.empty(n_masks, np.uint64), np.empty(cells, np.bool_)
+    words, board = np.empty(rules.n_words, np.uint64), np.empty(len(rules.needs), np.int8)
     for game in range(len(moves)):
-        masks[:], taken[:] = 0, False
+        words[:], board[:] = 0, EMPTY
         length = moves.shape[1]
         while length and moves[game, length - 1] == -1:
             length -= 1
         winner, fault, ply = PLAYING, SOUND, 0
         while ply < length and fault == SOUND:
-            cell = moves[game, ply]
+            cell = np.int64(moves[game, ply])
             if winner != PLAYING:
                 fault = AFTER_THE_END
-            elif cell < 0 or cell >= cells:
+            elif cell < 0 or cell >= len(board):
                 fault = OFF_BOARD
-            elif taken[cell]:
-                fault = TAKEN
+            elif not is_open(rules, board, cell):
+                fault = NOT_OPEN if board[cell] == EMPTY else TAKEN
             else:
-                taken[cell] = True
-                if toggle(masks, lanes, shifts, np.uint64(cell + ply % 2 * cells)):
-                    winner = 1 + ply % 2
-                elif ply + 1 == cells:
-                    winner = DRAW
+                board[cell], winner = X + ply % 2, mark(rules, words, cell, ply)
                 ply += 1
         winners[game], places[game] = winner, ply
         faults[game] = UNFINISHED if fault == SOUND and winner == PLAYING else fault

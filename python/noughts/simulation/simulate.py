@@ -10,6 +10,7 @@ from noughts.agents.base import Agent
 from noughts.agents.inspection import prepared
 from noughts.agents.rules import Random
 from noughts.agents.tables import Table, TableAgent, tabulate
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
@@ -24,7 +25,6 @@ from noughts.simulation.games import Games, move_type
 # Chunks have fixed sizes, never a share for each worker, so workers cannot change the games.
 COMPILED_MOVES = 1 << 21
 BATCH_MOVES = 1 << 11
-MOST_BYTES = 4_000_000_000
 
 _joined = lru_cache(maxsize=4)(table_play)
 
@@ -111,10 +111,12 @@ def stream(pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE) -
 
 def simulate(pairing: Pairing, n_games: int, seed: int, workers: Workers = HERE) -> Games:
     """Play games and keep them all."""
-    most = MOST_BYTES // (pairing.game.cells * np.dtype(move_type(pairing.game)).itemsize + 1)
+    most = limits.GAMES_BYTES // (
+        pairing.game.cells * np.dtype(move_type(pairing.game)).itemsize + 1
+    )
     if n_games > most:
         raise NoughtsError(
-            f"{n_games:,} games on {pairing.game} would take over {MOST_BYTES // 10**9} GB. "
+            f"{n_games:,} games on {pairing.game} would take over {limits.GAMES_BYTES / 1e9:g} GB. "
             f"Ask for at most {most:,}, or stream them to a file with out=."
         )
     games, chunk = pairing.blank(n_games), _Chunk(pairing, seed)

@@ -8,14 +8,17 @@ from numpy.random import Generator
 from noughts.agents.base import Agent, draw_attempts
 from noughts.agents.mcts import Mcts
 from noughts.agents.minimax import Minimax
-from noughts.agents.rules import OneStep
+from noughts.agents.rules import OneStep, wins_and_blocks
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
-from noughts.game.lines import DRAW, PLAYING, SEATS, X, other, winning_moves
+from noughts.game.codes import solvable
+from noughts.game.lines import DRAW, PLAYING, SEATS, X
 from noughts.game.notation import MARKS
-from noughts.game.rules import Game, cell_index, graph_of, lines_of, solvable
+from noughts.game.positions import graph_of
+from noughts.game.rules import ColumnError, Game, cell_index, why_illegal
 
 HINT_ITERATIONS = 20_000
+_DIGITS = list("123456789")
 
 
 class Sitting:
@@ -45,12 +48,19 @@ class Sitting:
 
     @property
     def _help(self) -> str:
-        numbers = " or 1 to 9" if (self.game.rows, self.game.cols) == (3, 3) else ""
+        if self.game.gravity:
+            return f"Type a column from a to {self.game.names[-1][0]}, or hint, undo or quit."
+        numbers = " or 1 to 9" if self._numbered else ""
         return f"Type a cell from a1 to {self.game.names[-1]}{numbers}, or hint, undo or quit."
+
+    @property
+    def _numbered(self) -> bool:
+        return (self.game.rows, self.game.cols) == (3, 3) and not self.game.gravity
 
     def begin(self) -> str:
         """Give the opening text, after the agent's move if it is X."""
-        return f"{self.game.k} in a row wins. {self._help}\n{self._advance()}"
+        result = "loses" if self.game.misere else "wins"
+        return f"{self.game.k} in a row {result}. {self._help}\n{self._advance()}"
 
     def respond(self, line: str) -> str:
         """Act on a typed line, and give the text to show."""
@@ -62,15 +72,18 @@ class Sitting:
             return self._hint()
         if word in ("undo", "u"):
             return self._undo()
+        board, typed = self.boards[-1], int(word) if self._numbered and word in _DIGITS else word
         try:
-            numbered = (self.game.rows, self.game.cols) == (3, 3) and word in list("123456789")
-            cell = cell_index(self.game, int(word) if numbered else word, first=1)
+            cell = cell_index(self.game, typed, first=1, board=board)
+        except ColumnError as error:
+            return f"{error} Choose another."
         except NoughtsError:
             return f"{shown(line.strip())} is not a cell. {self._help}"
-        try:
-            self.boards.append(self.game.play(self.boards[-1], cell))
-        except NoughtsError:
+        if board[cell]:
             return f"{self.game.names[cell]} is taken. Choose an empty cell."
+        if not self.game.legal_moves(board)[cell]:
+            return f"{why_illegal(board, cell, self.game)} {self._help}"
+        self.boards.append(self.game.play(board, cell))
         return self._advance()
 
     def _advance(self) -> str:
@@ -101,10 +114,7 @@ class Sitting:
             result = ("loses", "draws", "wins")[graph_of(game).move_values(board).max() + 1]
             cells = self._names(Minimax().choose(board, game, self.rng))
             return f"Best: {cells}. With best play from here, {SEATS[self._mover]} {result}."
-        players = np.array([self._mover], np.int8)
-        urgent = any(
-            winning_moves(board, side, lines_of(game)).any() for side in (players, other(players))
-        )
+        urgent = any(cells.any() for cells in wins_and_blocks(board, game))
         adviser = OneStep() if urgent else Mcts(iterations=HINT_ITERATIONS)
         # A hint has its own generator, so that asking does not change the opponent's moves.
         cells = self._names(adviser.choose(board, game, np.random.default_rng(0)))

@@ -13,9 +13,10 @@ from noughts.agents.foreign.conventions import FIRST_CELL, Convention, token
 from noughts.agents.foreign.showing import container_of, in_view, symbols_on
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
+from noughts.game.boards import legal_cells
 from noughts.game.lines import movers
 from noughts.game.notation import board_texts
-from noughts.game.rules import Game, cell_index, cell_range, legal_cells, why_illegal
+from noughts.game.rules import ColumnError, Game, cell_index, cell_range, column_cell, why_illegal
 
 _SINGLE = (int, float, str, type(None))
 
@@ -78,23 +79,25 @@ class Reader:
         elif kind == "row_col":
             cells = self._pairs(flattened(answer))
         elif kind == "column":
-            cells = [self._in_column(column, legal) for column in flattened(answer)]
+            cells = [column_cell(board, column, self.game) for column in self._columns(answer)]
         elif (per_cell := self._per_cell(values := flattened(answer))) is not None:
             return per_cell
         else:
-            cells = [self._cell(value) for value in values]
+            cells = [self._cell(value, board) for value in values]
         if not cells:
             raise NoughtsError("It must give at least one cell.")
         policy = np.zeros(self.game.cells)
         policy[cells] = 1
         return policy if len(cells) == 1 else np.asarray(policy / policy.sum())
 
-    def _cell(self, value: object) -> int:
+    def _cell(self, value: object, board: Array | None = None) -> int:
         game, own = self.game, self.first == FIRST_CELL[self.language]
         if isinstance(value, str) and value.strip().isdecimal():
             value = int(value)
         try:
-            cell = cell_index(game, value, first=self.first)
+            cell = cell_index(game, value, first=self.first, board=board)
+        except ColumnError:
+            raise
         except NoughtsError:
             where = f"In {self.language}" if own else "Under this convention"
             raise NoughtsError(f"{where}, cells are {cell_range(game, self.first)}.") from None
@@ -117,14 +120,8 @@ class Reader:
             for row, col in zip(values[::2], values[1::2], strict=True)
         ]
 
-    def _in_column(self, value: object, legal: Array) -> int:
-        column, cols = self._index(value, self.game.cols, "Columns"), self.game.cols
-        rows = np.flatnonzero(legal[column::cols])
-        if len(rows) != 1:
-            raise NoughtsError(
-                "A column is no move without gravity." if len(rows) else "It is full."
-            )
-        return int(rows[0]) * cols + column
+    def _columns(self, answer: object) -> list[int]:
+        return [self._index(one, self.game.cols, "Columns") for one in flattened(answer)]
 
     def _changed_cell(self, answer: object, left: object, board: Array) -> int:
         """Find the change in the board that came back, or else in the one that it was given."""
@@ -144,8 +141,8 @@ class Reader:
         return items if len(items) == self.game.cells else None
 
     def _numbers(self, answer: object) -> Array:
-        """Read a number for each cell, or a mapping from cells to theirs. NaN stands for none."""
-        numbers = np.full(self.game.cells, np.nan)
+        """Read a number for each cell, or a mapping in which a cell that is left out has 0."""
+        numbers = np.zeros(self.game.cells)
         try:
             if isinstance(answer, Mapping):
                 for key, value in answer.items():
@@ -178,7 +175,7 @@ class Reader:
 
 def spread(numbers: Array, game: Game) -> Array:
     """Give a number for each cell, (n, cells), from one for each cell or for each column."""
-    if numbers.shape[1] not in (game.cells, game.cells):
+    if numbers.shape[1] not in (game.cells, game.cols if game.gravity else game.cells):
         raise NoughtsError(f"It must give {game.cells} numbers, not {numbers.shape[1]}.")
     return np.tile(numbers, game.cells // numbers.shape[1])
 

@@ -12,7 +12,8 @@ from noughts.agents.inspection import inspected
 from noughts.base.checks import flag, one_of
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
-from noughts.game.rules import Game, legal_cells
+from noughts.game.boards import legal_cells
+from noughts.game.rules import Game
 
 ON_ERROR = ("raise", "forfeit", "random")
 

@@ -14,7 +14,8 @@ from noughts.agents.foreign.dice import Watch
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
 from noughts.base.seeds import borrowed_generators
-from noughts.game.rules import Game, legal_cells
+from noughts.game.boards import legal_cells
+from noughts.game.rules import Game
 
 Policy = Callable[[Array, Game, Generator], object]
 

@@ -18,12 +18,13 @@ ONE_HOT = ((1, 0), (0, 1), (0, 0))
 NUMBER = "number"
 CHOICES = {
     "view": ("fixed", "mover"),
-    "shape": ("flat", "grid", "text", "planes"),
+    "shape": ("flat", "grid", "text", "planes", "connectx"),
     "answer": ("cell", "row_col", "column", "board", "scores", "probabilities", "value", "outcome"),
     "container": ("list", "array", "tuple", "dict", "padded"),
 }
 NAMED: dict[str, dict[str, object]] = {
     "cs50": {"symbols": ("X", "O", None), "shape": "grid", "answer": "row_col", "first_cell": 0},
+    "connectx": {"shape": "connectx", "answer": "column", "first_cell": 0},
 }
 _CLASSES = {"draw": 0, "tie": 0, "0": 0, "x": 1, "win": 1, "1": 1, "o": 2, "loss": 2, "2": 2}
 _ESSENTIAL = ("symbols", "view", "shape", "answer", "first_cell")

@@ -14,11 +14,14 @@ from noughts.agents.foreign.callers import Caller, OutOfStepsError, Reply
 from noughts.agents.foreign.conventions import NAMED, Convention, default_for, undecided
 from noughts.agents.foreign.functions import FunctionAgent
 from noughts.agents.foreign.samples import random_boards
+from noughts.agents.rules import wins_and_blocks
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
-from noughts.game.lines import X, movers, other, winning_moves
-from noughts.game.rules import Game, graph_of, legal_cells, lines_of
+from noughts.game.codes import is_small
+from noughts.game.lines import X, movers
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 
 # The lines that a call may run on the first board, which is nearly full. The second number is for
 # the other boards, and for the first too if nothing fits and some calls were cut short.
@@ -28,7 +31,6 @@ BOARDS_OF_A_KIND = 12
 # A reading is out of the race if it takes this much smaller a share of its wins than the best.
 CLEAR_LEAD = 0.25
 ADVICE_SECONDS = 3
-_SMALL_CELLS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +171,8 @@ def _wins_taken(policy: Array, trial: _Trial) -> float:
 
 def _ways_to_show(language: str, game: Game) -> Iterator[Convention]:
     default = default_for(language)
+    if game.gravity:
+        yield default.changed(NAMED["connectx"])
     labels = [tuple(range(first, first + game.cells)) for first in (1, 0)]
     empties = [None, " ", "", "-", "_", ".", *labels, *(tuple(map(str, one)) for one in labels), 0]
     numbers = [(1, 2, 0), (1, -1, 0), (1, 2, None), (1, -1, None), (1, 0, None), (1, 0, -1)]
@@ -187,9 +191,11 @@ def _ways_to_show(language: str, game: Game) -> Iterator[Convention]:
 
 
 def _ways_to_answer(shown: Convention, game: Game) -> list[dict[str, object]]:
+    if shown.shape == "connectx":
+        return [{}]
     own = shown.first_cell
     firsts = [own] if shown.container in ("padded", "dict") else [own, 1 - own]
-    kinds = ["cell", "row_col"]
+    kinds = ["cell", "row_col", *["column"] * game.gravity]
     places = [{"answer": kind, "first_cell": first} for kind in kinds for first in firsts]
     picks = [own, own + 1, (own, own + 1), (own + 1, own + 2)]
     parts = [place | {"pick": pick} for pick in picks for place in places]
@@ -199,11 +205,9 @@ def _ways_to_answer(shown: Convention, game: Game) -> list[dict[str, object]]:
 @lru_cache(maxsize=4)
 def _trial(game: Game) -> _Trial:
     boards = random_boards(game)
-    players, lines, legal = movers(boards), lines_of(game), legal_cells(boards, game)
-    wins = winning_moves(boards, players, lines) & legal
-    threats = winning_moves(boards, other(players), lines) & legal
+    players, (wins, threats) = movers(boards), wins_and_blocks(boards, game)
     can_win, must_block = wins.any(axis=1), (threats & ~wins).any(axis=1)
-    if game.cells <= _SMALL_CELLS:  # a search may prefer a slower win
+    if is_small(game):  # a search may prefer a slower win
         wins = graph_of(game).move_values(boards) == 1
     choices = can_win & must_block & ~(wins & threats).any(axis=1)
     kinds = [~can_win & ~must_block, choices, can_win & ~must_block, must_block & ~can_win]

@@ -16,12 +16,18 @@ from noughts.agents.foreign.dice import Draw
 from noughts.agents.foreign.guest import Parameter, Question
 from noughts.agents.foreign.outputs import AFTER_THE_MOVE, after_each_move
 from noughts.agents.foreign.replays import Replay, every_outcome
-from noughts.agents.foreign.showing import container_of, is_numeric, own_symbols, show
+from noughts.agents.foreign.showing import (
+    connectx_call,
+    container_of,
+    is_numeric,
+    own_symbols,
+    show,
+)
 from noughts.agents.foreign.signatures import MOVER, OTHER, Seating, seating
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.game.lines import EMPTY, X, movers
-from noughts.game.rules import Game
+from noughts.game.rules import CONNECT_FOUR, Game
 from noughts.game.views import swapped
 
 Advice = Callable[["FunctionAgent", Game], str]
@@ -46,6 +52,15 @@ class FunctionAgent(ForeignAgent):
         self.portable, self.plays_in_order = self.caller.portable, not self.declared
         self.seating = _seating(self.caller, reading, name)
         self._may_want_array = _may_want_array(self.caller, reading)
+        self.usual_game = CONNECT_FOUR if reading.shape == "connectx" else None
+
+    def check(self, game: Game) -> None:
+        super().check(game)
+        if self.reading.answer == "column" and not game.gravity:
+            raise NoughtsError(
+                f"{self.name} answers with a column, which is a move only in a game with gravity, "
+                f"and not on {game}."
+            )
 
     def afresh(self) -> Self:
         twin = super().afresh()
@@ -122,6 +137,11 @@ class FunctionAgent(ForeignAgent):
     ) -> Question:
         """Prepare the call for one player on one board."""
         reading, symbols = self.reading, own_symbols(player, self.reading)
+        picks = [pick for _, pick in script]
+        if reading.shape == "connectx":
+            observation, configuration = connectx_call(board, player, game)
+            wanted = len(self.caller.parameters) > 1
+            return Question(observation, 0, [configuration] * wanted, {}, picks)
         if reading.view == "mover" and player != X:
             board = swapped(board)
         arguments = [symbols[role] for role in self.seating.in_order]
@@ -136,7 +156,6 @@ class FunctionAgent(ForeignAgent):
             if not reading.variable:
                 place = arguments.index("board")
                 del arguments[place]
-        picks = [pick for _, pick in script]
         return Question(show(board, reading, game), place, arguments, keywords, picks)
 
     def _by_values(
@@ -182,6 +201,8 @@ def _numbers(reader: Reader, reply: Reply, board: Array) -> Array:
 
 
 def _seating(caller: Caller, reading: Convention, name: str) -> Seating:
+    if reading.shape == "connectx":
+        return Seating((), {}, ())
     if reading.arguments is not None:
         if not reading.variable and "board" not in reading.arguments:
             raise NoughtsError("arguments must include 'board', unless a variable holds it.")
@@ -194,6 +215,7 @@ def _seating(caller: Caller, reading: Convention, name: str) -> Seating:
 
 def _may_want_array(caller: Caller, reading: Convention) -> bool:
     unsettled = reading.container is None and container_of(reading) == "list"
+    unsettled &= reading.shape != "connectx"
     return unsettled and caller.language == "Python" and is_numeric(reading)
 
 

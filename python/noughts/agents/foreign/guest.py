@@ -39,6 +39,15 @@ class Question(NamedTuple):
     script: Sequence[int] = ()
 
 
+class Fields(dict[str, Any]):
+    """A mapping whose keys are attributes too, as Kaggle's observations are."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
 class Call(NamedTuple):
     """What a call returned or raised, its draws, and its board as it left it."""
 

@@ -33,6 +33,8 @@ def load_function(
 ) -> tuple[Callable[..., object], bool]:
     """Run a file as `module` and give its function, or for `Class.method` a new object's method.
 
+    An empty `entry` is the last function that the file defines, as on Kaggle.
+
     A statement that waits for the keyboard, as a game loop does, is left out. Tells if one was.
     """
     module.__file__ = str(file.resolve())
@@ -50,7 +52,8 @@ def load_function(
             except (Exception, SystemExit):
                 if not skipped:  # afterwards, a statement may need what was never typed
                     raise
-    return _entry(module, entry, file), skipped
+    defined = [one.name for one in tree.body if isinstance(one, ast.FunctionDef)]
+    return _entry(module, entry or (defined or ["move"])[-1], file), skipped
 
 
 def _entry(module: types.ModuleType, entry: str, file: Path) -> Any:

@@ -16,8 +16,9 @@ from noughts.agents.foreign.showing import arranged, coded, in_view, is_numeric
 from noughts.base.checks import finite
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
+from noughts.game.boards import legal_cells
 from noughts.game.lines import movers, other
-from noughts.game.rules import Game, legal_cells
+from noughts.game.rules import Game
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,9 @@ from noughts.agents.base import best_by_ratio
 from noughts.agents.foreign.conventions import Convention
 from noughts.base.checks import finite
 from noughts.base.compiled import Array
-from noughts.game.lines import DRAW, O, X, movers, successors
-from noughts.game.rules import Game, legal_cells
+from noughts.game.boards import legal_cells, successors
+from noughts.game.lines import DRAW, O, X, movers
+from noughts.game.rules import Game
 
 AFTER_THE_MOVE = ("value", "outcome")
 #: From boards, and the player who has just moved on each, to a row of numbers for each.
@@ -19,7 +20,7 @@ Outputs = Callable[[Array, Array], Array]
 def after_each_move(outputs: Outputs, boards: Array, convention: Convention, game: Game) -> Array:
     """Play for the next board with the best value, or the best chance of a win less a loss."""
     players = movers(boards)
-    parents, cells, children = successors(boards, players)
+    parents, cells, children = successors(boards, game)
     numbers = finite(outputs(children, players[parents]))
     if convention.answer == "outcome":
         chances = as_forecast(numbers, players[parents], convention)

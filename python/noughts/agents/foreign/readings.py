@@ -15,12 +15,13 @@ from noughts.agents.base import Agent
 from noughts.agents.foreign.conventions import Convention
 from noughts.agents.foreign.samples import random_boards
 from noughts.agents.rules import OneStep, Perfect
-from noughts.agents.tables import MOST_SMALL_CELLS
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
+from noughts.game.boards import legal_cells
+from noughts.game.codes import is_small
 from noughts.game.lines import PLAYING
-from noughts.game.rules import Game, legal_cells
+from noughts.game.rules import Game
 
 # Random play finds a best move in 40% of the 3x3 positions where it matters.
 STRONG = 0.75
@@ -67,7 +68,7 @@ def _accuracy(agent: Agent, game: Game, most: int) -> tuple[float, Array]:
 @lru_cache(maxsize=4)
 def _questions(game: Game) -> tuple[Array, Array]:
     """Past the small boards, the best moves are the wins and blocks in some random games."""
-    small, rng = game.cells <= MOST_SMALL_CELLS, generator(0)
+    small, rng = is_small(game), generator(0)
     boards = game.positions() if small else random_boards(game)
     boards = rng.permutation(boards[game.winner(boards) == PLAYING])
     best = (Perfect() if small else OneStep()).choose(boards, game, rng) > 0

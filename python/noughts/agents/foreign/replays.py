@@ -6,11 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from noughts.agents.base import NotExactError
 from noughts.agents.foreign.callers import Reply
 from noughts.agents.foreign.dice import Draw
+from noughts.base import limits
 
-# A board may take this many calls. Past either limit the function is sampled.
-MOST_OUTCOMES = 1000
-# The product of the sides of one call's dice, which shows a shuffle or a retry loop at once.
-MOST_COMBINATIONS = 10_000
 CALLS_AT_ONCE = 64
 
 Replay = tuple[int, Sequence[Draw]]  # a board's row, and the draws that its call must start with
@@ -41,7 +38,7 @@ def every_outcome(
                 if other != pick
             ]
             calls[row] += len(others)
-            if calls[row] >= MOST_OUTCOMES:
+            if calls[row] >= limits.DICE_OUTCOMES:
                 raise NotExactError
             waiting += others
             yield row, chance, reply
@@ -56,6 +53,6 @@ def _chance(draws: list[Draw]) -> float:
     for odds, pick in draws:
         chance *= 1 / odds if isinstance(odds, int) else odds[pick]
         combinations *= len(_outcomes(odds))
-    if combinations > MOST_COMBINATIONS:
+    if combinations > limits.DICE_COMBINATIONS:
         raise NotExactError
     return chance

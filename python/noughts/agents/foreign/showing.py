@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from noughts.agents.foreign.conventions import NUMBER, PLAIN, Convention
+from noughts.agents.foreign.guest import Fields
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.game.lines import O
@@ -80,6 +81,14 @@ def show(board: Array, convention: Convention, game: Game) -> Any:
         return padded if container == "padded" else _keyed(items, convention, game)
     nested = arranged(np.array(items, object)[None], convention, game)[0].tolist()
     return _as_tuples(nested) if container == "tuple" else nested
+
+
+def connectx_call(board: Array, player: int, game: Game) -> tuple[Fields, Fields]:
+    """Make the observation and the configuration of Kaggle's ConnectX."""
+    step = int(np.count_nonzero(board))
+    observation = Fields(board=board.tolist(), mark=player, step=step, remainingOverageTime=60)
+    sizes = Fields(rows=game.rows, columns=game.cols, inarow=game.k)
+    return observation, Fields(sizes, actTimeout=2, timeout=2, episodeSteps=1000)
 
 
 def arranged(codes: Array, convention: Convention, game: Game) -> Array:

@@ -1,0 +1,46 @@
+"""Every limit on size and work. Past one, noughts refuses, or samples, and says so."""
+
+# Boards and their graphs. A count of positions is the number of ways that the marks can lie.
+LONGEST_SIDE = 19
+GRAPH_POSITIONS = 12_000_000  # 16 cells, or 4x5 with gravity
+SMALL_POSITIONS = 200_000  # 12 cells: a table of them takes a few megabytes
+LARGE_TABLES_KEPT = 6  # each takes up to 250 MB
+
+# Searches.
+MINIMAX_LEAVES = 20_000_000
+CHOOSER_LEAVES = 3_000_000
+MCTS_NODES = 50_000_000
+GUIDED_SEARCH_EDGES = 1 << 24  # 16 bytes each
+
+# Following a function's dice. The limits on one call are in agents/foreign/dice.py and r/R/dice.R,
+# which are loaded without the package.
+DICE_OUTCOMES = 1000  # calls for one board
+DICE_COMBINATIONS = 10_000  # the product of one call's sides, which shows a shuffle or a retry loop
+TABULATING_THREADS = 256
+
+# Games and results.
+GAMES_BYTES = 4_000_000_000  # held in memory
+POSITION_CELLS = 2_000_000_000  # in a table of positions
+MISTAKES_LISTED = 100_000  # random play on 4x4 has millions; all are counted
+SWEEP_RUNS = 100_000
+
+# Training.
+NETWORK_WEIGHTS = 50_000_000
+ACTIVATIONS = 200_000_000  # in one batch
+MULTIPLICATIONS = 2e15  # about a day of one core's time
+EVALUATOR_FEATURES = 500_000_000  # 2 GB as float32
+TURN_CELLS = 100_000_000  # 0.8 GB as features
+SELF_PLAY_CELLS = 50_000_000
+SEARCH_TRAINING_CELLS = 400_000_000  # 12 bytes each
+SVC_ROWS = 20_000  # its time grows with their square, and it cannot be interrupted
+
+# Files.
+SAVED_BYTES = 4_500_000_000  # a saved file, unpacked
+FILE_BYTES = 500_000_000
+MARKUP_BYTES = 250_000_000  # JSON or a worksheet, which take far more room in memory
+FILE_ROWS = 20_000_000
+FILE_COLUMNS = 2_000
+FILE_CELLS = 250_000_000
+
+# Pages.
+PLAYABLE_POSITIONS = 200_000  # a page of about 3 MB
