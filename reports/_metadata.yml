@@ -21,7 +21,7 @@ format:
         main col { width: auto !important; }
         @media (max-width: 500px) {
           #quarto-content { display: block !important; padding: 0 8px; }
-          main .table { font-size: 12px; }
+          main .table, main pre { font-size: 12px; }
           main .table > :not(caption) > * > * { padding: 0.3rem 0.15rem; }
           main .table td:first-child { overflow-wrap: anywhere; min-width: 5.6em; }
         }

@@ -150,8 +150,9 @@ def _tournament(study: Study, league: Tournament) -> str:
         f"scores {rate(top, 'score')}."
     )
     if pd.notna([leader["worst_score"], top["worst_score"]]).all():
-        worst = joined(percent(row["worst_score"]) for row in (leader, top))
-        text += f" Against the best reply to each, they score {worst}."
+        worst = dict.fromkeys(percent(row["worst_score"]) for row in (leader, top))
+        who = "they" if len(worst) > 1 else "both"
+        text += f" Against the best reply to each, {who} score {joined(worst)}."
     return text
 
 

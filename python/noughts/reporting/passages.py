@@ -72,10 +72,10 @@ def _sampling(study: Study) -> str:
 
 
 def _games(study: Study) -> str:
-    games = "all the possible games"
+    games = "all its possible games"
     if (study.lengths["method"] != "exact").any():
         games = f"a separate run of {int(study.lengths['n_games'].iloc[0]):,} games"
-    return f"This section follows {quoted(study.leader)}. Its lengths are those of {games} as X."
+    return f"This section follows {quoted(study.leader)}, and counts {games} as X."
 
 
 def _playable(study: Study) -> str:
