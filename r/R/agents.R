@@ -12,8 +12,9 @@
 #' method, that includes ranger, glmnet and xgboost models, parsnip fits and workflows.
 #'
 #' @section Conventions:
-#' A function or model that was not written for noughts needs a `convention`: `"detect"`, or a list
-#' with any of these entries.
+#' A function or model that was not written for noughts needs a `convention`: `"detect"`; `"cs50"`
+#' or `"connectx"`, for a Python file written for CS50's course or Kaggle's ConnectX; or a list with
+#' any of these entries.
 #'
 #' * `symbols`: what stands for X, O and an empty cell, such as `c("X", "O", NA)`.
 #' * `view`: `"fixed"`, or `"mover"` if the first symbol is always the side to move.
@@ -79,6 +80,15 @@ nt_policy <- function(agent, boards, ..., game = NULL, seed = NULL) {
   as.matrix(engine("policy", agent, boards, game = game, seed = as_seed(seed)))
 }
 
+#' @rdname nt_policy
+#' @param object An agent.
+#' @param newdata One board or several.
+#' @param type `"prob"` for the probabilities, or `"class"` for a factor of the likeliest move.
+#' @export
+predict.nt_agent <- function(object, newdata, type = c("prob", "class"), ...) {
+  of_type(nt_policy(object, newdata, ...), type)
+}
+
 #' The agent that beats another most often
 #'
 #' @param never_lose Whether the reply must take no risk of losing.
@@ -115,8 +125,10 @@ nt_tabulate <- function(agent, ..., game = NULL, n_threads = 1, checkpoint = NUL
 
 #' Save and load
 #'
-#' Agents and evaluators live in the engine, so `saveRDS()` cannot keep them. These files open in
-#' Python too, and loading one never runs code from it.
+#' These files open in Python too, and loading one never runs code from it.
+#'
+#' Agents and evaluators also survive `saveRDS()`, a saved workspace, a cached chunk and the trip to
+#' or from a worker, even those made of R functions and models, which `nt_save()` refuses.
 #'
 #' @param thing An evaluator, a built-in or trained agent, games or a result.
 #' @param path A file, by custom ending in `.noughts`.

@@ -12,8 +12,9 @@
 #' * An illegal move is an error, not a skipped turn.
 #' * `print_board()` shows the board the right way round.
 #'
-#' `AI_move()` and `game()` use the caller's variable `model` if it is an evaluator or a Keras
-#' model with 18 inputs and 3 outputs, and otherwise the evaluator that comes with the package.
+#' `AI_move()` and `game()` use the caller's variable `model`, which may be anything that
+#' [nt_agent()] takes: an evaluator, a Keras model, a glm or a function. If `model` is not an agent
+#' they stop, and only if there is no `model` do they use the evaluator that comes with the package.
 #'
 #' @param board,board_to_evaluate Nine cells, row by row: 0 empty, 1 X, 2 O.
 #' @param player 1 or 2.
@@ -21,9 +22,10 @@
 #' @param dataframe A table of boards.
 #' @param variables The columns that hold the cells.
 #' @param boards_df Not used, since the encoding no longer depends on the data.
-#' @param model An evaluator or a Keras model.
-#' @param ai_mode `"aggressive"`, `"defensive"` or `"balanced"`.
-#' @param ai_on Whether X is the network. O always plays at random.
+#' @param model An evaluator, or any model that forecasts the winner.
+#' @param ai_mode `"aggressive"`, `"defensive"` or `"balanced"`. If it is left out, an agent from
+#'   [nt_agent()] keeps its own style.
+#' @param ai_on Whether X is the model. O always plays at random.
 #' @returns
 #' * `make_move()`: the new board.
 #' * `possible_moves()`: the empty cells. `random_move()` and `AI_move()`: one of them.
@@ -42,27 +44,45 @@ NULL
 
 #' @rdname article
 #' @export
-make_move <- function(board, player, move) engine("article_move", board, player, move)
+make_move <- function(board, player, move) {
+  place <- if (is_plain_board(board)) place_of(board)
+  if (is.null(place) || !is_among(player, 1:2) || !is_among(move, free_cells(place))) {
+    return(engine("article_move", board, player, move))
+  }
+  board <- as.double(board)
+  board[[move]] <- player
+  board
+}
 
 #' @rdname article
 #' @export
-possible_moves <- function(board) engine("article_free_cells", board)
+possible_moves <- function(board) free_cells(place_of(board))
 
 #' @rdname article
 #' @export
-random_move <- function(board) one_of(engine("article_free_cells", board))
+random_move <- function(board) one_of(free_cells(place_of(board)))
 
 #' @rdname article
 #' @export
-evaluate_win <- function(board) engine("article_winner", board)
+evaluate_win <- function(board) {
+  winner <- rule_tables()$winners[[place_of(board)]]
+  if (!is.na(winner)) winner
+}
 
 #' @rdname article
 #' @export
-print_board <- function(board) print(engine("article_grid", board))
+print_board <- function(board) print(matrix(engine("article_board", board), 3, byrow = TRUE))
 
 #' @rdname article
 #' @export
-simulate_game <- function() as.data.frame(engine("article_history", as_seed(NULL)))
+simulate_game <- function() {
+  places <- random_places()
+  tables <- rule_tables()
+  boards <- tables$boards[c(NA, places), ]
+  columns <- lapply(cell_columns, function(cell) boards[, cell])
+  columns$winner <- rep(tables$winners[[places[[length(places)]]]], nrow(boards))
+  list2DF(columns)
+}
 
 #' @rdname article
 #' @export
@@ -81,26 +101,66 @@ oneHotEncoding <- function(dataframe, variables = 1:9) { # nolint: object_name_l
 #' @export
 evaluate_board_position <- function(board_to_evaluate = c(0, 0, 0, 0, 1, 0, 0, 0, 0),
                                     boards_df, model) {
-  if (missing(model)) model <- model_in(parent.frame())
-  engine("article_forecast", board_to_evaluate, model)
+  model <- if (missing(model)) model_in(parent.frame()) else as_model(model)
+  engine("article_forecast", model, board_to_evaluate)
 }
 
 #' @rdname article
 #' @export
 AI_move <- function(board, player, ai_mode = "aggressive") { # nolint: object_name_linter.
-  one_of(engine("article_best_cells", board, player, ai_mode, model_in(parent.frame())))
+  model <- model_in(parent.frame())
+  style <- if (!missing(ai_mode)) ai_mode
+  chances <- engine("article_policy", model, board, player, style, as_seed(NULL))
+  sample.int(length(chances), 1, prob = chances)
 }
 
 #' @rdname article
 #' @export
 game <- function(ai_on = TRUE, ai_mode = "aggressive") {
-  engine("article_game", ai_on, ai_mode, model_in(parent.frame()), as_seed(NULL))
+  if (!rlang::is_bool(ai_on)) ai_on <- engine("article_flag", ai_on)
+  if (!ai_on) {
+    places <- random_places()
+    return(rule_tables()$winners[[places[[length(places)]]]])
+  }
+  model <- model_in(parent.frame())
+  engine("article_game", model, if (!missing(ai_mode)) ai_mode, as_seed(NULL))
 }
 
-model_in <- function(frame) {
-  model <- get0("model", frame)
-  if (inherits(model, c("nt_evaluator", "python.builtin.object"))) model
+# The caller's own variable, and never an attached package's function of the same name.
+model_in <- function(frame, call = rlang::caller_env()) {
+  while (!exists("model", frame, inherits = FALSE)) {
+    if (identical(frame, globalenv()) || identical(frame, emptyenv())) {
+      return(as_model(NULL, call))
+    }
+    frame <- parent.env(frame)
+  }
+  model <- get("model", frame)
+  if (is.null(model)) refuse_model(simpleError("It is NULL."), call)
+  as_model(model, call)
 }
 
-# sample() would read a single number as a range.
-one_of <- function(cells) if (length(cells) > 1) cells[[sample.int(length(cells), 1)]] else cells
+# The engine's player for a model, kept for as long as the model stays the same.
+as_model <- function(model, call = rlang::caller_env()) {
+  if (is.null(the$player) || !identical(model, the$model) || may_change(model)) {
+    the$player <- tryCatch(
+      engine("article_model", as_agent(model, quote(model), NULL), .call = NULL),
+      error = function(error) if (is.null(model)) stop(error) else refuse_model(error, call)
+    )
+    the$model <- model
+  }
+  the$player
+}
+
+# The engine notices by itself when a Keras model's weights change.
+may_change <- function(model) is.character(model) || (is.environment(model) && !is_python(model))
+
+refuse_model <- function(cause, call) {
+  abort_noughts(
+    c(
+      "The variable `model` cannot play.",
+      i = "Make it an agent, or remove it to use the network that comes with noughts."
+    ),
+    call,
+    parent = cause
+  )
+}

@@ -90,12 +90,13 @@ ask_function <- function(fun, questions, seed, watched, seconds = NULL) {
   ask <- function(question) {
     tape$script <- question$script
     tape$draws <- list()
+    tape$range <- NULL
     reply <- tryCatch(call_once(fun, question, seconds), error = failed, nt_input = failed)
-    c(reply, list(draws = tape$draws))
+    slipped <- !is.null(tape$range) && isTRUE(any(unlist(reply$answer) %in% tape$from_range))
+    c(reply, list(draws = tape$draws, range = if (slipped) tape$range))
   }
-  replies <- with_borrowed_generator(
-    seed, if (watched) with_tape(tape, lapply(questions, ask)) else lapply(questions, ask)
-  )
+  ask_all <- function() noting_ranges(tape, lapply(questions, ask))
+  replies <- with_borrowed_generator(seed, if (watched) with_tape(tape, ask_all()) else ask_all())
   list(replies = replies, loose = isTRUE(tape$loose))
 }
 

@@ -51,6 +51,24 @@ with_tape <- function(tape, code) {
   code
 }
 
+# Evaluate `code`, noting when `sample()` takes what may be a lone cell for the range up to it.
+noting_ranges <- function(tape, code) {
+  real <- base::sample
+  on.exit(set_in_base("sample", real))
+  set_in_base("sample", function(x, size, replace = FALSE, prob = NULL) {
+    drawn <- real(x, size, replace, prob)
+    if (length(x) == 1 && is.numeric(x)) {
+      written <- substitute(x)
+      if (is.symbol(written) || (is.call(written) && !identical(written[[1]], quote(length)))) {
+        tape$range <- if (isTRUE(any(drawn != x))) as.vector(x)
+        tape$from_range <- drawn
+      }
+    }
+    drawn
+  })
+  code
+}
+
 # Every `sample()`, in whichever package it is called, finds `sample.int()` in base.
 set_in_base <- function(name, value) {
   base <- baseenv()

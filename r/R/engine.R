@@ -13,8 +13,15 @@ the$released <- character() # Python objects that R no longer holds
 #' @param .call The user's call, for errors.
 #' @noRd
 engine <- function(.name, ..., .call = rlang::caller_env()) {
-  arguments <- list(...)
+  value <- from_wire(ask_engine(.name, ..., .call = .call))
+  lasts <- inherits(value, c("nt_agent", "nt_evaluator"))
+  if (lasts) make_lasting(value, list(.name, ...)) else value
+}
+
+ask_engine <- function(.name, ..., .call) {
+  arguments <- with_own_game(list(...), .call)
   start_python(.call)
+  if (!identical(the$pid, Sys.getpid())) notice_fork()
   named <- nzchar(rlang::names2(arguments))
   options <- Filter(Negate(is.null), arguments[named])
   request <- list(.name, to_wire(unname(arguments[!named])), to_wire(options))
@@ -26,7 +33,25 @@ engine <- function(.name, ..., .call = rlang::caller_env()) {
   for (caution in reply$warnings) rlang::warn(caution, class = "noughts_warning")
   if (isTRUE(reply$interrupted)) rlang::interrupt()
   if (!is.null(reply$error)) abort_noughts(reply$error, .call)
-  from_wire(reply$value)
+  reply$value
+}
+
+# Where a call takes a game and none is given, a board brings its own.
+with_own_game <- function(arguments, call) {
+  if (!"game" %in% names(arguments) || !is.null(arguments[["game"]])) {
+    return(arguments)
+  }
+  for (value in arguments) {
+    if (is_mixed(value)) {
+      abort_noughts(
+        "This table joins rows from different games. Keep those of one, and give it as `game`.", call
+      )
+    }
+    if (inherits(value, "nt_board") && !is.null(attr(value, "game"))) {
+      arguments$game <- attr(value, "game")
+    }
+  }
+  arguments
 }
 
 exchange <- function(request) {
@@ -54,23 +79,4 @@ as_seed <- function(seed, call = rlang::caller_env()) {
     abort_noughts("`seed` must be at most 2^53: R cannot hold a larger one exactly.", call)
   }
   if (is.null(seed)) sample.int(.Machine$integer.max, 1) else seed
-}
-
-# Name a function or model after the variable that holds it.
-as_agent <- function(agent, expression) {
-  if (!is.symbol(expression) || is.atomic(agent) || inherits(agent, engine_classes)) {
-    return(agent)
-  }
-  structure(list(agent, as.character(expression)), class = "nt_labelled")
-}
-
-as_agents <- function(agents, expression) {
-  if (is.character(agents)) agents <- as.list(agents)
-  if (!rlang::is_bare_list(agents)) {
-    return(if (!is.null(agents)) list(as_agent(agents, expression)))
-  }
-  written <- if (rlang::is_call(expression, c("list", "c"))) as.list(expression)[-1]
-  if (length(written) != length(agents)) written <- vector("list", length(agents))
-  pairs <- Map(list, rlang::names2(agents), Map(as_agent, agents, written))
-  structure(unname(pairs), class = "nt_roster")
 }

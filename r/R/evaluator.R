@@ -9,6 +9,7 @@
 #' @param model Your own Keras model, of which a copy is trained.
 #' @param object An evaluator.
 #' @param newdata One board or several.
+#' @param type `"prob"` for the probabilities, or `"class"` for a factor of the likeliest result.
 #' @inheritParams nt_simulate
 #' @returns An evaluator, with the tibbles `history` and `metrics`. `predict()` returns a matrix
 #'   with the columns `draw`, `X` and `O`.
@@ -27,9 +28,19 @@ nt_train_evaluator <- function(games = NULL, ..., recipe = "original", model = N
 #' @rdname nt_train_evaluator
 #' @importFrom stats predict
 #' @export
-predict.nt_evaluator <- function(object, newdata, ...) {
+predict.nt_evaluator <- function(object, newdata, type = c("prob", "class"), ...) {
   rlang::check_dots_empty()
-  as.matrix(engine("predict", object, newdata))
+  of_type(as.matrix(engine("predict", object, newdata)), type)
+}
+
+# "response" is what glm() calls probabilities.
+of_type <- function(chances, type, call = rlang::caller_env()) {
+  type <- rlang::arg_match0(type[[1]], c("prob", "class", "response"), "type", error_call = call)
+  if (type != "class") {
+    return(chances)
+  }
+  likeliest <- colnames(chances)[max.col(chances, "first")]
+  factor(replace(likeliest, rowSums(chances) == 0, NA), colnames(chances))
 }
 
 #' Split positions into training and test tables

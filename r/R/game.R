@@ -6,15 +6,17 @@
 #'
 #' @param rows,cols The board's size, up to 19 by 19.
 #' @param k The marks in a row that win.
+#' @param misere Whether whoever completes a line loses.
+#' @param gravity Whether a mark needs the bottom row or a mark below it, as in Connect Four.
 #' @param board One board.
 #' @param boards One board, or several: texts, a matrix with a row for each, or a table with the
 #'   columns `X1` to `X9`.
-#' @param move A cell's name, or its number from 1.
+#' @param move A cell's name, or its number from 1. With gravity, also a column's letter.
 #' @param game The board, from `nt_game()`. By default 3 by 3, unless the data or agents tell.
 #' @param ... Not used.
 #' @returns
 #' * `nt_game()`: a game.
-#' * `nt_board()` and `nt_move()`: an integer vector.
+#' * `nt_board()` and `nt_move()`: an integer vector that prints as a board, and remembers its game.
 #' * `nt_text()`: text for each board.
 #' * `nt_winner()`: for each board 1 (X), 2 (O), 0 (a draw) or `NA` while play goes on.
 #' * `nt_mover()`: for each board, whose turn it is.
@@ -24,14 +26,18 @@
 #' board <- nt_move("XX./OO./...", "c1")
 #' nt_winner(board)
 #' nt_game(4, 4, k = 3)
+#' nt_move(nt_board(game = nt_game(6, 7, 4, gravity = TRUE)), "d")
 #' @export
-nt_game <- function(rows = 3, cols = 3, k = 3) engine("Game", rows, cols, k)
+nt_game <- function(rows = 3, cols = 3, k = 3, ..., misere = FALSE, gravity = FALSE) {
+  rlang::check_dots_empty()
+  engine("Game", rows, cols, k, misere = misere, gravity = gravity)
+}
 
 #' @rdname nt_game
 #' @export
 nt_board <- function(board = NULL, ..., game = NULL) {
   rlang::check_dots_empty()
-  engine("rule", "board", board, game = game)
+  new_board(engine("board", board, game = game))
 }
 
 #' @rdname nt_game
@@ -66,7 +72,7 @@ nt_legal_moves <- function(boards, ..., game = NULL) {
 #' @export
 nt_move <- function(board, move, ..., game = NULL) {
   rlang::check_dots_empty()
-  engine("move", board, move, game = game)
+  new_board(engine("move", board, move, game = game))
 }
 
 #' @rdname nt_game

@@ -18,21 +18,23 @@ print.nt_handle <- function(x, ...) {
 
 #' @export
 print.nt_game <- function(x, ...) {
-  cat(sprintf("<game %dx%d, k=%d>\n", x$rows, x$cols, x$k))
+  size <- sprintf("%dx%d, k=%d", x$rows, x$cols, x$k)
+  cat("<game ", toString(c(size, names(Filter(isTRUE, unclass(x))))), ">\n", sep = "")
   invisible(x)
 }
 
 # An exact table prints without the columns that only a sample needs.
 #' @export
 print.nt_table <- function(x, ...) {
-  shown <- tibble::as_tibble(unclass(x))
+  shown <- without_classes(x)
   sampling <- grepl("_low$|_high$|^n_games$|^p_value$", names(shown))
   hide <- any(sampling) && identical(unique(shown[["method"]]), "exact")
   old <- options(pillar.sigfig = getOption("pillar.sigfig", 4))
   on.exit(options(old))
   unused <- endsWith(names(shown), "forfeit") & vapply(shown, is_all_zero, logical(1))
-  shown[] <- lapply(shown, short_of_one)
-  print(shown[!(hide & sampling) & !unused], ...)
+  groups <- names(shown) %in% names(attr(x, "groups"))
+  shown[!groups] <- lapply(shown[!groups], short_of_one)
+  print(shown[groups | !(hide & sampling) & !unused], ...)
   invisible(x)
 }
 

@@ -29,6 +29,7 @@ service <- function(name) {
     describe_model = describe_model,
     predict = predict_outcomes,
     run = run_script,
+    take_function = take_function,
     draw = draw_figure,
     save_plot = save_plot
   )
@@ -47,6 +48,7 @@ use_transport <- function(transport) {
 }
 
 run_script <- function(path, variables) {
+  for (value in variables) if (inherits(value, c("nt_agent", "nt_evaluator"))) make_lasting(value)
   home <- list2env(variables, guest_environment())
   tryCatch(
     source(exprs = parse_file(path), local = home, echo = FALSE, print.eval = TRUE),
@@ -54,6 +56,6 @@ run_script <- function(path, variables) {
   )
   values <- mget(ls(home), home)
   Map(function(value, name) {
-    if (is.atomic(value)) value else as_agent(value, as.symbol(name))
+    if (is.atomic(value)) value else as_agent(value, as.symbol(name), home)
   }, values, names(values))
 }

@@ -26,10 +26,14 @@ nt_simulate <- function(n_games, ..., x = "random", o = "random", game = NULL, s
 #' The positions in some games
 #'
 #' @param games Games from [nt_simulate()], or a board from [nt_game()] for all of its positions.
+#' @inheritParams nt_game
 #' @returns A tibble with the board in `X1` to `X9`, and `winner`. For games it has a row a move,
 #'   with `game` and `ply`, and the winner is the game's. For a board it is `NA` until the end.
 #' @examplesIf nt_available()
 #' nt_positions(nt_simulate(2, seed = 1))
 #' nrow(nt_positions(nt_game()))
 #' @export
-nt_positions <- function(games = nt_game()) with_ids_of(games, engine("positions", games))
+nt_positions <- function(games = nt_game(), ..., game = NULL) {
+  rlang::check_dots_empty()
+  with_ids_of(games, engine("positions", games, game = game))
+}

@@ -11,7 +11,7 @@ to_wire <- function(value, label = NULL) {
   }
   if (inherits(value, engine_classes)) {
     held <- inherits(value, "nt_handle")
-    return(reference("nt_handle", if (held) attr(value, "nt_id") else the$adopt(value)))
+    return(reference("nt_handle", if (held) live_id(value) else the$adopt(value)))
   }
   if (is.data.frame(value)) {
     return(plain_table(value))
@@ -34,19 +34,21 @@ plain_vector <- function(value) {
     if (all(abs(as.double(value)) < 2^53, na.rm = TRUE)) value <- as.double(value)
   }
   if (!is.null(kept$dimnames)) kept$dimnames <- lapply(unname(kept$dimnames), plain_vector)
-  if (!is.numeric(value) && !is.logical(value)) value <- enc2utf8(as.character(value))
+  as_is <- is.numeric(value) || is.logical(value) || is.raw(value)
+  if (!as_is) value <- enc2utf8(as.character(value))
   if (!is.null(kept$names)) kept$names <- enc2utf8(kept$names)
   `attributes<-`(value, kept)
 }
 
 plain_table <- function(table) {
   columns <- lapply(table, function(column) {
-    flat <- is.atomic(column) && length(column) == nrow(table)
+    flat <- is.atomic(column) && !is.raw(column) && length(column) == nrow(table)
     as.vector(plain_vector(if (flat) column else rep("(nested)", nrow(table))))
   })
   structure(
     columns,
-    names = enc2utf8(names(table)), class = "data.frame", nt_game = attr(table, "nt_game")
+    names = enc2utf8(names(table)), class = "data.frame",
+    nt_game = if (!is_mixed(table)) attr(table, "nt_game")
   )
 }
 
@@ -55,11 +57,7 @@ lend <- function(value, label) {
   the$count <- the$count + 1
   id <- sprintf("%.0f", the$count)
   assign(id, value, the$objects)
-  if (is.function(value)) {
-    reference("nt_function", id, label %||% "function")
-  } else {
-    reference("nt_object", id, label %||% class(value)[[1]])
-  }
+  reference(if (is.function(value)) "nt_function" else "nt_object", id, label %||% own_name(value))
 }
 
 reference <- function(class, id, name = "") structure(list(id, enc2utf8(name)), class = class)
@@ -74,16 +72,7 @@ from_wire <- function(value) {
   value[] <- lapply(value, from_wire)
   if (inherits(value, "nt_handle")) {
     attr(value, "nt_keeper") <- keeper(attr(value, "nt_id"))
+    attr(value, "nt_id") <- NULL
   }
   value
 }
-
-# Tells Python to let go of an object once R has.
-keeper <- function(id) {
-  holder <- new.env(parent = emptyenv())
-  holder$id <- id
-  reg.finalizer(holder, release)
-  holder
-}
-
-release <- function(holder) the$released <- c(the$released, holder$id)

@@ -51,11 +51,12 @@ game(ai_on = TRUE, ai_mode = "aggressive")
 
 \item{boards_df}{Not used, since the encoding no longer depends on the data.}
 
-\item{model}{An evaluator or a Keras model.}
+\item{model}{An evaluator, or any model that forecasts the winner.}
 
-\item{ai_mode}{\code{"aggressive"}, \code{"defensive"} or \code{"balanced"}.}
+\item{ai_mode}{\code{"aggressive"}, \code{"defensive"} or \code{"balanced"}. If it is left out, an agent from
+\code{\link[=nt_agent]{nt_agent()}} keeps its own style.}
 
-\item{ai_on}{Whether X is the network. O always plays at random.}
+\item{ai_on}{Whether X is the model. O always plays at random.}
 }
 \value{
 \itemize{
@@ -84,8 +85,9 @@ These faults of the originals are corrected:
 \item \code{print_board()} shows the board the right way round.
 }
 
-\code{AI_move()} and \code{game()} use the caller's variable \code{model} if it is an evaluator or a Keras
-model with 18 inputs and 3 outputs, and otherwise the evaluator that comes with the package.
+\code{AI_move()} and \code{game()} use the caller's variable \code{model}, which may be anything that
+\code{\link[=nt_agent]{nt_agent()}} takes: an evaluator, a Keras model, a glm or a function. If \code{model} is not an agent
+they stop, and only if there is no \code{model} do they use the evaluator that comes with the package.
 }
 \examples{
 \dontshow{if (nt_available()) withAutoprint(\{ # examplesIf}

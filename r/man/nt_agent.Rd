@@ -60,8 +60,9 @@ method, that includes ranger, glmnet and xgboost models, parsnip fits and workfl
 }
 \section{Conventions}{
 
-A function or model that was not written for noughts needs a \code{convention}: \code{"detect"}, or a list
-with any of these entries.
+A function or model that was not written for noughts needs a \code{convention}: \code{"detect"}; \code{"cs50"}
+or \code{"connectx"}, for a Python file written for CS50's course or Kaggle's ConnectX; or a list with
+any of these entries.
 \itemize{
 \item \code{symbols}: what stands for X, O and an empty cell, such as \code{c("X", "O", NA)}.
 \item \code{view}: \code{"fixed"}, or \code{"mover"} if the first symbol is always the side to move.

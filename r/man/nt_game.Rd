@@ -11,7 +11,7 @@
 \alias{nt_encode}
 \title{The board and its rules}
 \usage{
-nt_game(rows = 3, cols = 3, k = 3)
+nt_game(rows = 3, cols = 3, k = 3, ..., misere = FALSE, gravity = FALSE)
 
 nt_board(board = NULL, ..., game = NULL)
 
@@ -32,21 +32,25 @@ nt_encode(boards, ..., game = NULL)
 
 \item{k}{The marks in a row that win.}
 
-\item{board}{One board.}
-
 \item{...}{Not used.}
+
+\item{misere}{Whether whoever completes a line loses.}
+
+\item{gravity}{Whether a mark needs the bottom row or a mark below it, as in Connect Four.}
+
+\item{board}{One board.}
 
 \item{game}{The board, from \code{nt_game()}. By default 3 by 3, unless the data or agents tell.}
 
 \item{boards}{One board, or several: texts, a matrix with a row for each, or a table with the
 columns \code{X1} to \code{X9}.}
 
-\item{move}{A cell's name, or its number from 1.}
+\item{move}{A cell's name, or its number from 1. With gravity, also a column's letter.}
 }
 \value{
 \itemize{
 \item \code{nt_game()}: a game.
-\item \code{nt_board()} and \code{nt_move()}: an integer vector.
+\item \code{nt_board()} and \code{nt_move()}: an integer vector that prints as a board, and remembers its game.
 \item \code{nt_text()}: text for each board.
 \item \code{nt_winner()}: for each board 1 (X), 2 (O), 0 (a draw) or \code{NA} while play goes on.
 \item \code{nt_mover()}: for each board, whose turn it is.
@@ -64,5 +68,6 @@ numbered from 1, or named by column letter and row from the top: \code{"a1"} is 
 board <- nt_move("XX./OO./...", "c1")
 nt_winner(board)
 nt_game(4, 4, k = 3)
+nt_move(nt_board(game = nt_game(6, 7, 4, gravity = TRUE)), "d")
 \dontshow{\}) # examplesIf}
 }

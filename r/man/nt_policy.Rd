@@ -2,9 +2,12 @@
 % Please edit documentation in R/agents.R
 \name{nt_policy}
 \alias{nt_policy}
+\alias{predict.nt_agent}
 \title{An agent's move probabilities}
 \usage{
 nt_policy(agent, boards, ..., game = NULL, seed = NULL)
+
+\method{predict}{nt_agent}(object, newdata, type = c("prob", "class"), ...)
 }
 \arguments{
 \item{agent}{An agent's name, a function of the board, a model, or anything else that
@@ -19,6 +22,12 @@ columns \code{X1} to \code{X9}.}
 
 \item{seed}{A whole number that fixes the result, and gives the same one in Python. By default
 it is drawn from R's generator, so \code{set.seed()} works.}
+
+\item{object}{An agent.}
+
+\item{newdata}{One board or several.}
+
+\item{type}{\code{"prob"} for the probabilities, or \code{"class"} for a factor of the likeliest move.}
 }
 \value{
 A matrix with a row for each board and a column for each cell.

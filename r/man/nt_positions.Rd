@@ -4,10 +4,14 @@
 \alias{nt_positions}
 \title{The positions in some games}
 \usage{
-nt_positions(games = nt_game())
+nt_positions(games = nt_game(), ..., game = NULL)
 }
 \arguments{
 \item{games}{Games from \code{\link[=nt_simulate]{nt_simulate()}}, or a board from \code{\link[=nt_game]{nt_game()}} for all of its positions.}
+
+\item{...}{Not used.}
+
+\item{game}{The board, from \code{nt_game()}. By default 3 by 3, unless the data or agents tell.}
 }
 \value{
 A tibble with the board in \code{X1} to \code{X9}, and \code{winner}. For games it has a row a move,

@@ -18,8 +18,11 @@ nt_load(path)
 \code{nt_save()} returns \code{path}, invisibly. \code{nt_load()} returns what was saved.
 }
 \description{
-Agents and evaluators live in the engine, so \code{saveRDS()} cannot keep them. These files open in
-Python too, and loading one never runs code from it.
+These files open in Python too, and loading one never runs code from it.
+}
+\details{
+Agents and evaluators also survive \code{saveRDS()}, a saved workspace, a cached chunk and the trip to
+or from a worker, even those made of R functions and models, which \code{nt_save()} refuses.
 }
 \examples{
 \dontshow{if (nt_available()) withAutoprint(\{ # examplesIf}

@@ -14,7 +14,7 @@ nt_train_evaluator(
   seed = NULL
 )
 
-\method{predict}{nt_evaluator}(object, newdata, ...)
+\method{predict}{nt_evaluator}(object, newdata, type = c("prob", "class"), ...)
 }
 \arguments{
 \item{games}{Games from \code{\link[=nt_simulate]{nt_simulate()}}, or a table with \code{X1} to \code{X9} and \code{winner}. Rows whose
@@ -36,6 +36,8 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{object}{An evaluator.}
 
 \item{newdata}{One board or several.}
+
+\item{type}{\code{"prob"} for the probabilities, or \code{"class"} for a factor of the likeliest result.}
 }
 \value{
 An evaluator, with the tibbles \code{history} and \code{metrics}. \code{predict()} returns a matrix

@@ -18,18 +18,20 @@ from noughts.api.agents import checked_game, without_options
 from noughts.api.evaluators import train_evaluator
 from noughts.api.judging import evaluate
 from noughts.api.learners import LEARNERS
+from noughts.base import limits
 from noughts.base.checks import listed, one_of, whole
 from noughts.base.errors import NoughtsError, shown
+from noughts.base.frames import TEXT
 from noughts.base.paths import PathLike, as_path, writable_file
 from noughts.base.progress import progress
 from noughts.base.workers import Workers
 from noughts.files.fingerprints import fingerprint
 from noughts.files.saving import load, save
+from noughts.game.forms import as_fields
 from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator
 
 TRAINERS: dict[str, Callable[..., Any]] = {"evaluator": train_evaluator, **LEARNERS}
-MOST_RUNS = 100_000
 
 
 def train_named(learner: str, **options: Any) -> Any:
@@ -47,7 +49,8 @@ class _Run:
     @property
     def file_name(self) -> str:
         """Name the run by what it trains, so that another sweep can reuse it."""
-        text = json.dumps(dataclasses.asdict(self), sort_keys=True) + self._files
+        fields = dataclasses.asdict(self) | {"game": as_fields(self.game)}
+        text = json.dumps(fields, sort_keys=True) + self._files
         return (
             f"{self.learner}-{self.seed}-{hashlib.sha256(text.encode()).hexdigest()[:16]}.noughts"
         )
@@ -67,14 +70,6 @@ class _Run:
         first = next(iter(trained.metrics.to_dict("records")), {})
         scores = {key: first.get(key) for key in ("accuracy", "accuracy_low", "accuracy_high")}
         return self.file_name, pd.concat(rates, ignore_index=True).assign(**scores)
-
-    def labelled(self, rates: pd.DataFrame) -> pd.DataFrame:
-        labels = {"learner": self.learner, "seed": self.seed}
-        for key, value in self.settings.items():
-            column = f"{key}_setting" if key in rates else key
-            labels[column] = json.dumps(value) if isinstance(value, list | tuple) else value
-        rates = rates.drop(columns="forfeit", errors="ignore")  # no trained agent forfeits
-        return pd.concat([pd.DataFrame(labels, rates.index), rates], axis=1)
 
 
 def sweep(
@@ -97,6 +92,11 @@ def sweep(
         checkpoint: A folder that keeps each finished run, so that a sweep resumes where it stopped.
         n_jobs: Cores to use, or -1 for all.
         scheduler: The address of a Dask cluster to run on instead.
+
+    Returns:
+        A row for each run, agent and seat: learner, seed, each setting, and the columns of
+        `evaluate()`. `summary()` gives the means over the seeds, and `plot(runs, "epochs")` draws
+        them against a setting.
     """
     runs = _runs(
         one_of(learner, "learner", TRAINERS), checked_game(game) or Game(), seeds, settings
@@ -115,7 +115,28 @@ def sweep(
             if folder is not None:
                 save(rates, files[name])
             advance(1)
-    return pd.concat([run.labelled(done[run.file_name]) for run in runs], ignore_index=True)
+    return _labelled(runs, [done[run.file_name] for run in runs])
+
+
+def _labelled(runs: list[_Run], results: list[pd.DataFrame]) -> pd.DataFrame:
+    rates = pd.concat(results, ignore_index=True)
+    labels = pd.DataFrame({"learner": runs[0].learner, "seed": [run.seed for run in runs]})
+    for key in runs[0].settings:
+        column = f"{key}_setting" if key in rates else key
+        labels[column] = _setting_column([run.settings[key] for run in runs])
+    labels = labels.loc[labels.index.repeat([len(one) for one in results])]
+    rates = rates.drop(columns="forfeit", errors="ignore")  # no trained agent forfeits
+    return pd.concat([labels.reset_index(drop=True), rates], axis=1)
+
+
+def _setting_column(values: list[Any]) -> pd.Series:
+    """Give numbers if each value is one, alone or in a list as one layer is, and otherwise text."""
+    plain = [one[0] if isinstance(one, list) and len(one) == 1 else one for one in values]
+    kinds = {type(one) for one in plain if one is not None}
+    if kinds <= {int, float} or (kinds == {bool} and None not in plain):
+        return pd.Series(plain, dtype=float if None in plain else None)
+    words = [one if isinstance(one, str | None) else json.dumps(one) for one in values]
+    return pd.Series(words, dtype=TEXT)
 
 
 def _runs(learner: str, game: Game, seeds: Any, settings: object) -> list[_Run]:
@@ -132,7 +153,7 @@ def _runs(learner: str, game: Game, seeds: Any, settings: object) -> list[_Run]:
     count = len(seeds) if isinstance(seeds, range) else len(listed(seeds))
     for values in grid.values():
         count *= len(values)
-    whole(count, "The number of runs in a sweep", most=MOST_RUNS)
+    whole(count, "The number of runs in a sweep", most=limits.SWEEP_RUNS)
     return [
         _Run(learner, game, whole(seed, "seed", least=0), dict(zip(grid, values, strict=True)))
         for values in itertools.product(*grid.values())

@@ -55,16 +55,6 @@ test_that("a tournament takes names from a list, its variables or the agents", {
   expect_output(print(league), "standings")
 })
 
-test_that("tables survive saveRDS(), and a dead handle says what to do", {
-  path <- withr::local_tempfile()
-  games <- nt_simulate(5, game = nt_game(3, 4), seed = 1)
-  saveRDS(list(games, nt_agent("mcts")), path)
-  gc()
-  restored <- readRDS(path)
-  expect_identical(nt_positions(restored[[1]]), nt_positions(games))
-  expect_error(nt_evaluate(restored[[2]]), "nt_save", class = "noughts_error")
-})
-
 test_that("agents and results are saved and loaded", {
   path <- withr::local_tempfile(fileext = ".noughts")
   expect_equal(nt_evaluate(nt_load(nt_save(nt_best_reply("random"), path)))$win[[1]], 191 / 192)

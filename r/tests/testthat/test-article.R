@@ -65,8 +65,7 @@ test_that("AI_move() uses the caller's Keras model, for either player, and break
   expect_equal(nt_policy(model, ".../.../...")[1, "c3"], c(c3 = 1))
 })
 
-test_that("game() falls back on the bundled evaluator, and wins at its true rate", {
-  model <- lm(dist ~ speed, cars)
+test_that("with no model, game() uses the bundled evaluator, and wins at its true rate", {
   winners <- withr::with_seed(1, replicate(300, game()))
   expect_lt(abs(mean(winners == 1) - nt_evaluate("aggressive")$win[[1]]), 0.05)
   expect_error(game(ai_mode = "bold"), "no style", class = "noughts_error")

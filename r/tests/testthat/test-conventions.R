@@ -89,5 +89,5 @@ test_that("a file is judged on its entry without its game loop, and may forfeit"
 
 test_that("a rate just short of 1 does not print as 1", {
   rates <- nt_evaluate(nt_agent("perfect", mistake_rate = 1e-7), "perfect")
-  expect_output(print(rates), "0[.]9999999.*e-")
+  expect_output(print(rates), "0[.]99999989 +(0[.]0000001|1[.]09.*e-)")
 })

@@ -3,28 +3,54 @@
 Like the originals, they accept either player on any 3x3 board, and return doubles.
 """
 
+import warnings
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from noughts.agents.chooser import Chooser
-from noughts.api.catalogue import bundled_evaluator
-from noughts.api.simulating import simulate
-from noughts.base.checks import flag, whole
+from noughts.agents.base import Agent
+from noughts.agents.chooser import STYLES, Chooser, Forecaster
+from noughts.agents.foreign.models import ModelAgent
+from noughts.api.agents import agent
+from noughts.api.catalogue import built_in, bundled_evaluator
+from noughts.base.checks import flag, one_of, whole
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError, shown
+from noughts.base.errors import Note, NoughtsError, shown
+from noughts.base.seeds import generator
 from noughts.game import lines
-from noughts.game.notation import board_texts, cell_columns
+from noughts.game.boards import legal_cells, winners
+from noughts.game.notation import board_texts
 from noughts.game.parsing import parse_boards
-from noughts.game.rules import Game, cell_index, lines_of
+from noughts.game.rules import Game, cell_index
+from noughts.game.views import swapped
 from noughts.learning.encoding import one_hot
 from noughts.learning.evaluator import Evaluator, output_width
 from noughts.learning.networks import is_keras_model
-from noughts.simulation.games import replay
+from noughts.simulation.simulate import pair, simulate
 
 GAME = Game()
+_POWERS = 3 ** np.arange(GAME.cells)
+
+
+def _tables() -> dict[str, object]:
+    """Answer for every way of filling the cells, so that R can look the rules up.
+
+    A board's place, from 1, is its cells in base 3 with the first cell lowest. `choices` holds
+    each different set of free cells, and `following` the place after the mover takes a cell.
+    """
+    places = np.arange(3**GAME.cells)
+    boards = (places[:, None] // _POWERS % 3).astype(np.int8)
+    free, results = legal_cells(boards, GAME), winners(boards, GAME)
+    _, first, choice = np.unique(free @ _POWERS, return_index=True, return_inverse=True)
+    following = places[:, None] + lines.movers(boards)[:, None] * _POWERS + 1
+    return {
+        "boards": boards.astype(np.float64),
+        "winners": np.where(results == lines.PLAYING, np.nan, results),
+        "choices": [np.flatnonzero(cells) + 1 for cells in free[first]],
+        "choice": choice + 1,
+        "following": np.where(free, following, 0),
+    }
 
 
 def _board(value: object) -> Array:
@@ -40,25 +66,13 @@ def _text(board: Array) -> str:
 
 def _move(value: object, player: object, move: object) -> Array:
     board, cell = _board(value), cell_index(GAME, move, first=1)
-    if board[cell]:
+    if not legal_cells(board[None], GAME)[0, cell]:
         owner = lines.SEATS[board[cell]]
         raise NoughtsError(
             f"{GAME.names[cell]} cannot be played on {_text(board)}: {owner} has taken it."
         )
     board[cell] = whole(player, "player", most=2)
     return board.astype(np.float64)
-
-
-def _winner(value: object) -> float | None:
-    winner = lines.winners(_board(value)[None], lines_of(GAME))[0]
-    return None if winner == lines.PLAYING else float(winner)
-
-
-def _history(seed: int) -> dict[str, Array]:
-    games = simulate(1, seed=seed)
-    boards = np.vstack([np.full(GAME.cells, np.nan), replay(games)[0]])
-    columns = dict(zip(cell_columns(GAME.cells), boards.T, strict=True))
-    return columns | {"winner": np.full(len(boards), float(games.winners[0]))}
 
 
 def _one_hot(cells: Array) -> Array:
@@ -69,52 +83,79 @@ def _one_hot(cells: Array) -> Array:
     return np.where(missing.repeat(2, axis=1), np.nan, one_hot(numbers))
 
 
-def _as_evaluator(model: object) -> Evaluator | None:
-    if isinstance(model, Evaluator):
-        return model if model.game == GAME else None
-    try:
-        fits = is_keras_model(model) and output_width(model, GAME) == 3
-    except NoughtsError:
-        return None
-    return Evaluator(model, GAME) if fits else None
+class _Model:
+    """The caller's `model`. R keeps this between calls, so a game costs only table look-ups."""
 
-
-@lru_cache(maxsize=8)
-def _chooser(model: object, style: str) -> Chooser:
-    """Kept between calls, so that a game costs table look-ups instead of calls to Keras."""
-    return Chooser(_as_evaluator(model) or bundled_evaluator(), style=style)
-
-
-def _forecast(board: object, model: object) -> Array:
-    evaluator = bundled_evaluator() if model is None else _as_evaluator(model)
-    if evaluator is None:
-        raise NoughtsError(
-            "model must come from nt_train_evaluator(), or be a Keras model with 18 inputs "
-            "and 3 outputs."
+    def __init__(self, source: object = None) -> None:
+        if source is None:
+            source = bundled_evaluator()
+        elif is_keras_model(source) and output_width(source, GAME) == 3:
+            source = Evaluator(source, GAME)
+        self.agent = agent(source, game=GAME)
+        forecasts = isinstance(self.agent, Chooser | ModelAgent)
+        self.evaluator: Forecaster | None = (
+            getattr(self.agent, "evaluator", None) if forecasts else None
         )
-    return evaluator.forecast(_board(board)[None]).ravel()
+        self.has_style = isinstance(source, Agent | str)
+        self.choosers: dict[str, Chooser] = {}
+        self.told = False
+
+    def player(self, style: object) -> Agent:
+        """With no style asked for, an agent keeps its own, and a bare model is aggressive."""
+        name = "aggressive" if style is None else one_of(style, "style", STYLES)
+        if self.evaluator is None:
+            if style is not None and not self.told:
+                self.told = True
+                message = f"{self.agent.name} forecasts no winner, so ai_mode changes nothing."
+                warnings.warn(message, Note, stacklevel=2)
+            return self.agent.afresh()
+        if style is None and self.has_style:
+            name = getattr(self.agent, "style", name)
+        if name not in self.choosers:
+            depth = getattr(self.agent, "depth", 1)
+            self.choosers[name] = Chooser(self.evaluator, style=name, depth=depth)
+        return self.choosers[name]
 
 
-def _best_cells(value: object, player: object, style: object, model: object) -> Array:
-    board, players = _board(value), np.array([whole(player, "player", most=2)], np.int8)
-    if board.all():
+def _forecast(model: _Model, board: object) -> Array:
+    if model.evaluator is None:
+        raise NoughtsError(
+            f"{model.agent.name} chooses moves, but does not forecast the winner. Give an "
+            f"evaluator, or a model of the winner."
+        )
+    return model.evaluator.forecast(_board(board)[None]).ravel()
+
+
+def _policy(model: _Model, value: object, player: object, style: object, seed: int) -> Array:
+    board, seat, chooser = _board(value), whole(player, "player", most=2), model.player(style)
+    if not legal_cells(board[None], GAME).any():
         raise NoughtsError(f"There is no move to make on {_text(board)}")
-    return np.flatnonzero(_chooser(model, str(style)).choose_for(board[None], players)) + 1
+    if isinstance(chooser, Chooser):
+        return chooser.choose_for(board[None], np.array([seat], np.int8)).ravel()
+    # Other agents know only real positions. If O began, that is one with the marks swapped.
+    xs, os = (np.count_nonzero(board == mark) for mark in (lines.X, lines.O))
+    began_as_o = xs < os or (xs == os and seat == lines.O)
+    seen = swapped(board) if began_as_o else board
+    if GAME.winner(seen) != lines.PLAYING:
+        raise NoughtsError(f"There is no move to make on {_text(board)} as the game is over.")
+    if GAME.mover(seen) != (lines.X + lines.O - seat if began_as_o else seat):
+        raise NoughtsError(f"{chooser.name} cannot play out of turn on {_text(board)}")
+    return chooser.choose(seen[None], GAME, generator(seed)).ravel()
 
 
-def _game(ai_on: object, style: object, model: object, seed: int) -> float:
-    x = _chooser(model, str(style)) if flag(ai_on, "ai_on") else "random"
-    return float(simulate(1, x=x, seed=seed).winners[0])
+def _game(model: _Model, style: object, seed: int) -> float:
+    pairing = pair(model.player(style), built_in("random", {}), GAME, 1)
+    return float(simulate(pairing, 1, seed).winners[0])
 
 
 CALLS: dict[str, Callable[..., object]] = {
+    "article_tables": _tables,
+    "article_board": lambda board: _board(board).astype(np.float64),
     "article_move": _move,
-    "article_free_cells": lambda board: np.flatnonzero(_board(board) == lines.EMPTY) + 1,
-    "article_winner": _winner,
-    "article_grid": lambda board: _board(board).reshape(GAME.rows, GAME.cols).astype(np.float64),
-    "article_history": _history,
+    "article_flag": lambda value: flag(value, "ai_on"),
     "article_one_hot": _one_hot,
+    "article_model": _Model,
     "article_forecast": _forecast,
-    "article_best_cells": _best_cells,
+    "article_policy": _policy,
     "article_game": _game,
 }

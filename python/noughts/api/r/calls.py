@@ -13,11 +13,14 @@ from noughts.api.agents import Named, seated
 from noughts.api.evaluators import game_of
 from noughts.api.playing import sitting
 from noughts.api.plots import figure_for_r
-from noughts.api.r import article
+from noughts.api.r import article, copies
 from noughts.api.reading import read_games
+from noughts.api.summaries import summary
+from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import generator, resolve_seed
 from noughts.base.workers import stop_idle_workers
+from noughts.bridges.r import guests
 from noughts.bridges.r.from_r import Roster
 from noughts.game.lines import PLAYING
 from noughts.game.notation import cell_columns
@@ -51,9 +54,26 @@ def _winner(boards: object, *, game: Game | None = None) -> pd.Series:
     return winners.mask(winners == PLAYING)
 
 
+def _board(board: object, *, game: Game | None = None) -> object:
+    game = game_of(board, game)
+    return _on(game, game.board(board))
+
+
 def _move(board: object, move: object, *, game: Game | None = None) -> object:
     game = game_of(board, game)
-    return game.play(game.board(board), cell_index(game, move, first=1))
+    cells = game.board(board)
+    return _on(game, game.play(cells, cell_index(game, move, first=1, board=cells)))
+
+
+def _on(game: Game, cells: Array) -> dict[str, object]:
+    return {"cells": cells, "game": None if game == Game() else game}
+
+
+def _figure(result: object, **options: Any) -> object:
+    """A table of games may have gained or lost columns."""
+    if isinstance(result, pd.DataFrame) and {"moves", "winner"} <= set(result.columns):
+        result = read_games(result, game=game_of(result, options.get("game")))
+    return figure_for_r(result, **options)
 
 
 def _policy(source: object, boards: object, *, game: Game | None = None, seed: int) -> pd.DataFrame:
@@ -66,13 +86,13 @@ def _predict(evaluator: Evaluator, boards: object) -> pd.DataFrame:
     return pd.DataFrame(np.atleast_2d(evaluator.predict(boards)), columns=["draw", "X", "O"])
 
 
-def _positions(source: object) -> pd.DataFrame:
+def _positions(source: object, *, game: Game | None = None) -> pd.DataFrame:
     if isinstance(source, Game):
         table = pd.DataFrame(source.positions(), columns=cell_columns(source.cells))
         return with_game(table, source).assign(winner=_winner(table, game=source))
     if not isinstance(source, Games | pd.DataFrame):
         raise NoughtsError(f"Expected games or a board from nt_game(), not {shown(source)}.")
-    return read_games(source).positions()
+    return read_games(source, game=game).positions()
 
 
 def _respond(table: Sitting, line: str | None) -> dict[str, object]:
@@ -87,12 +107,21 @@ CALLS: dict[str, Callable[..., object]] = {
     "need_keras": lambda: load_keras().__version__,
     "rule": _rule,
     "winner": _winner,
+    "board": _board,
     "move": _move,
     "policy": _policy,
     "predict": _predict,
     "positions": _positions,
     "feature_names": feature_names,
-    "figure": figure_for_r,
+    "figure": _figure,
+    "summary": summary,
+    "field": lambda thing, name: getattr(thing, name),
+    "snapshot": copies.snapshot,
+    "restore": copies.restore,
+    "agent_file": copies.agent_file,
+    "notice_fork": copies.notice_fork,
+    "set_aside": guests.set_aside,
+    "copy_board": lambda source, table: table.attrs.update(source.attrs),
     "sitting": sitting,
     "respond": _respond,
     **reports.R_CALLS,

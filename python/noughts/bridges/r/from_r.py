@@ -11,6 +11,7 @@ from noughts.base.records import Record
 from noughts.bridges.r.references import RObject, lent
 from noughts.bridges.r.to_r import record_class
 from noughts.bridges.r.wire import NA_INTEGER, Vector
+from noughts.game.forms import as_list, game_from
 from noughts.game.rules import Game
 
 
@@ -41,6 +42,8 @@ def as_variable(value: Vector | None) -> Any:
 def _convert(value: Vector | None, atomic: Callable[[Vector], Any]) -> Any:
     if value is None:
         return None
+    if value.kind == "raw":
+        return value.values.tobytes()
     if value.kind != "list":
         return atomic(value)
     kind = next(iter(value.attribute("class")), None)
@@ -65,7 +68,7 @@ def _table(value: Vector) -> pd.DataFrame:
     table = pd.DataFrame(dict(enumerate(map(_column, value.values))))
     table.columns = pd.Index(value.attribute("names"))
     if "nt_game" in value.attributes:
-        table.attrs["game"] = [int(side) for side in value.attribute("nt_game")]
+        table.attrs["game"] = as_list(game_from(value.attribute("nt_game")))
     return table
 
 

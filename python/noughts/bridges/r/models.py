@@ -14,6 +14,7 @@ from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.bridges.r.link import Link, RError
 from noughts.bridges.r.references import RObject
+from noughts.game.forms import game_from
 from noughts.game.lines import O
 from noughts.game.notation import cell_columns
 from noughts.game.rules import Game
@@ -89,7 +90,7 @@ def _game_of(about: dict[str, Any] | None, name: str, asked: Game | None) -> Gam
     """Settle the game, refusing one that the model was not fitted on."""
     data = None if about is None else about["data"]
     if data is not None and "game" in data.attrs:
-        own = Game(*data.attrs["game"])
+        own = game_from(data.attrs["game"])
         if asked not in (None, own):
             raise NoughtsError(f"{name} was fitted on games of {own}, not of {asked}.")
         return own

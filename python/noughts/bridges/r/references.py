@@ -39,10 +39,7 @@ def lend(value: object) -> str:
 def lent(key: str) -> object:
     """Find an object that R holds."""
     if key not in _lent:
-        raise NoughtsError(
-            "This agent or evaluator is no longer in memory, and saveRDS() cannot keep one. "
-            "Use nt_save() and nt_load()."
-        )
+        raise NoughtsError("This agent or evaluator is no longer in memory. Make it again.")
     return _lent[key]
 
 

@@ -13,6 +13,7 @@ from noughts.base.compiled import Array
 from noughts.base.records import Record
 from noughts.bridges.r.references import RObject, lend
 from noughts.bridges.r.wire import NA_INTEGER, NA_REAL, Vector, texts
+from noughts.game.forms import as_fields, as_list, game_from
 from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator
 from noughts.simulation.games import Games
@@ -35,6 +36,8 @@ def to_r(value: Any) -> Vector | None:
         return value
     if isinstance(value, str | os.PathLike):
         return texts(os.fspath(value))
+    if isinstance(value, bytes):
+        return Vector("raw", np.frombuffer(value, np.uint8))
     if isinstance(value, SCALARS | np.ndarray):
         return _array(np.asarray(value))
     if isinstance(value, pd.Series):
@@ -53,7 +56,7 @@ def _object(value: Any) -> Vector:
     if isinstance(value, Games):
         return _table(value.to_frame(), "nt_games")
     if isinstance(value, Game):
-        return _named(dataclasses.asdict(value), "nt_game")
+        return _named(as_fields(value), "nt_game")
     if isinstance(value, Classed):
         return _named(value.fields, value.name)
     if isinstance(value, Record):
@@ -102,8 +105,14 @@ def _table(table: pd.DataFrame, *classes: str) -> Vector:
         "row.names": Vector("integer", [NA_INTEGER, -len(table)] if len(table) else []),
     }
     if "game" in table.attrs:
-        attributes["nt_game"] = Vector("integer", list(table.attrs["game"]))
+        attributes["nt_game"] = _game_form(game_from(table.attrs["game"]))
     return Vector("list", [_column(column) for _, column in table.items()], attributes)
+
+
+def _game_form(game: Game) -> Vector:
+    """A vector holds one type, so a variant's sides become text like its name."""
+    form = as_list(game)
+    return texts(*map(str, form)) if game.variants else Vector("integer", form)
 
 
 def _column(column: pd.Series) -> Vector:

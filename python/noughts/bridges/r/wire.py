@@ -14,9 +14,9 @@ NA_INTEGER = -(2**31)
 NA_REAL = struct.unpack(">d", bytes.fromhex("7ff80000000007a2"))[0]
 
 _SYMBOL, _PAIR, _CHAR, _NULL, _REFERENCE = 1, 2, 9, 254, 255
-_TYPES = {"logical": 10, "integer": 13, "double": 14, "character": 16, "list": 19}
+_TYPES = {"logical": 10, "integer": 13, "double": 14, "character": 16, "list": 19, "raw": 24}
 _KINDS = {code: kind for kind, code in _TYPES.items()}
-_LAYOUTS = {"logical": ">i4", "integer": ">i4", "double": ">f8"}
+_LAYOUTS = {"logical": ">i4", "integer": ">i4", "double": ">f8", "raw": "u1"}
 _IS_OBJECT, _HAS_ATTRIBUTES, _HAS_TAG = 1 << 8, 1 << 9, 1 << 10
 _UTF8, _ASCII = 8 << 12, 64 << 12
 _HEADER = b"X\n" + struct.pack(">iii", 2, 0x040000, 0x020300)
