@@ -115,7 +115,7 @@ def play_table(plays: Mapping[str, pd.DataFrame], decimals: int = 1) -> pd.DataF
     return pd.DataFrame(
         {"Agent": name}
         | {title: spread(play[column], decimals) for column, title in titles.items()}
-        | {"Never loses": _unbeatable(play["unbeatable"])}
+        | {"Cannot be beaten": _unbeatable(play["unbeatable"])}
         for name, play in plays.items()
     )
 

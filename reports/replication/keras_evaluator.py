@@ -11,7 +11,7 @@ from noughts.analysis.reply import best_reply
 from noughts.analysis.statistics import wilson
 from noughts.base.seeds import generator
 from noughts.game.lines import X, distinct
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 from noughts.learning import self_play, training
 from noughts.learning.examples import examples_of
 from noughts.learning.metrics import random_play_truth

@@ -219,6 +219,6 @@ def _pupils(plays: Plays, pupil: Agent) -> list[Claim]:
             ", ".join(f"{name} {1000 * time:.2f} ms" for name, time in seconds.items()),
             verdict(*(seconds["network"] < seconds[["minimax", "MCTS"]])),
             "One move at a time, timed as this page was made. It depends on the implementation: "
-            "our searches are compiled, and a call into Keras has a fixed cost.",
+            "our searches are compiled, and a call to a network has a fixed cost.",
         ),
     ]

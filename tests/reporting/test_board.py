@@ -187,7 +187,7 @@ def test_the_board_in_a_saved_study_still_plays(root, visit, tmp_path):
     assert sorted(marks(board)) == sorted("XO.......")
 
 
-GAMES = [nt.Game(), nt.Game(2, 4, 3)]
+GAMES = [nt.Game(), nt.Game(2, 4, 3), nt.Game(misere=True), nt.Game(3, 4, 3, gravity=True)]
 
 
 @pytest.mark.parametrize("game", GAMES, ids=str)

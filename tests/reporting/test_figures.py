@@ -119,6 +119,20 @@ def test_a_policy_on_a_board_too_large_to_solve_has_no_true_values():
     assert [labels["d1"] for labels in cells_of(figure, "label")] == ["100%"]
 
 
+def test_figures_follow_the_variants():
+    misere, gravity = nt.Game(misere=True), nt.Game(gravity=True)
+    (truth,) = cells_of(nt.plot(".../.../...", "values", game=misere), "label")
+    chosen, values = cells_of(nt.plot("random", board=".../.../X..", game=gravity), "label")
+    line = nt.plot(nt.audit("random", game=misere), "losing_line")
+
+    assert [cell for cell in truth if truth[cell] != "loss"] == ["b2"]
+    assert chosen == dict.fromkeys(["a2", "b3", "c3"], "33.3%")
+    assert values.keys() == chosen.keys()
+    assert "O wins" in drawn_text(nt.plot("XXX/OO./...", game=misere))
+    assert line.labels.title == "How random can lose as X: O wins"
+    assert line.data["panel"].nunique() == 5
+
+
 def test_agents_that_share_a_name_get_a_row_each():
     rates = pd.concat(nt.evaluate(nt.agent(one, name="bot")) for one in ("random", "perfect"))
     wins = nt.plot(rates).data.query("outcome == 'win' and seat == 'as X'")

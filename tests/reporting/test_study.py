@@ -74,6 +74,25 @@ def test_the_lengths_are_exact():
     assert lengths.query("result == 'X wins'")["share"].sum() == pytest.approx(737 / 1260)
 
 
+@pytest.mark.parametrize(
+    ("variant", "wins", "rule", "openings"),
+    [
+        ("misere", 121 / 420, "Whoever completes a line loses.", 9),
+        ("gravity", 18851 / 34992, "Marks drop down their column.", 3),
+    ],
+)
+def test_a_study_follows_the_variants(variant, wins, rule, openings, tmp_path):
+    game = nt.Game(**{variant: True})
+    nt.save(nt.study("random", game=game, seed=1), tmp_path / "s.noughts")
+
+    study = nt.load(tmp_path / "s.noughts")
+
+    assert study.game == game
+    assert study.lengths.query("result == 'X wins'")["share"].sum() == pytest.approx(wins)
+    assert (len(study.openings), study.openings["share"].mean()) == pytest.approx((openings, wins))
+    assert f"with lines of 3. {rule}" in nt.show(study, "metadata").text
+
+
 def test_every_style_in_a_sweep_is_explained(study):
     rates = pd.concat(nt.evaluate("random").assign(agent=one) for one in ("aggressive", "balanced"))
     rates.insert(0, "seed", 1)

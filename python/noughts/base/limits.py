@@ -43,4 +43,5 @@ FILE_COLUMNS = 2_000
 FILE_CELLS = 250_000_000
 
 # Pages.
-PLAYABLE_POSITIONS = 200_000  # a page of about 3 MB
+PLAYABLE_POSITIONS = 200_000  # a page of about 1.5 MB
+QUICKLY_PLAYABLE_POSITIONS = 20_000  # in a report, or for an agent that is not exact

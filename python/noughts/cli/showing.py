@@ -8,9 +8,11 @@ from typer import Argument, Option
 from noughts.api import playing, reports
 from noughts.cli import options as flags
 from noughts.cli.judging import AGENT
-from noughts.cli.options import game_from, note
+from noughts.cli.options import note
+from noughts.game.rules import Game
 
 
+@flags.takes_game
 def report(
     agents: Annotated[list[str] | None, Argument(help=AGENT)] = None,
     out: Annotated[
@@ -21,8 +23,7 @@ def report(
     template: Annotated[Path | None, Option(help="Your own .qmd file.")] = None,
     language: Annotated[str | None, Option(help="python or r.")] = None,
     n_games: flags.NGames = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
     n_jobs: flags.Jobs = 1,
 ) -> None:
@@ -34,7 +35,7 @@ def report(
         study=study,
         template=template,
         language=language,
-        game=game_from(board, k),
+        game=game,
         n_games=n_games,
         seed=seed,
         n_jobs=n_jobs,
@@ -42,12 +43,12 @@ def report(
     note(f"Wrote {page}")
 
 
+@flags.takes_game
 def play(
     opponent: Annotated[str, Argument(help="Any agent, or human.")] = "perfect",
     seat: Annotated[str, Option(help="X moves first, O second.")] = "X",
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     seed: flags.Seed = None,
 ) -> None:
     """Play against an agent or another person, with hints and undo."""
-    playing.play(opponent, seat=seat, game=game_from(board, k), seed=seed)
+    playing.play(opponent, seat=seat, game=game, seed=seed)

@@ -22,6 +22,7 @@
     button[aria-disabled="true"] { cursor: default; }
     .action[aria-disabled="true"] { color: #767676; border-color: #ccc; }
     :focus-visible { outline: 3px solid #0072b2; outline-offset: 1px; }
+    #rules { margin: 0; }
     #status { font-weight: 600; min-height: 2.8em; margin: 0; }
     figure { margin: 0; width: min(100%, 22px + var(--cols) * 92px); }
     figcaption { font-size: 13px; margin: 4px 0 0 22px; }
@@ -53,6 +54,7 @@
       <button id="line" class="action"></button>
       <button id="resume" class="action">Play on from here</button>
     </div>
+    <p id="rules"></p>
     <p id="status" role="status"></p>
     <div class="row boards">
       <figure><div class="scroll"><div id="board" class="grid" role="group" aria-label="The board"></div></div>
@@ -162,6 +164,7 @@
       this.tables = await unpack(this.getAttribute("tables"));
       this.attachShadow({ mode: "open" }).innerHTML = PAGE;
       this.part("all").style.setProperty("--cols", this.tables.cols);
+      this.part("rules").textContent = this.tables.rules ?? "";
       this.tables.agents.forEach(({ name }) => this.part("agent").add(new Option(name)));
       this.buttons = this.addCells("board", "button");
       this.thoughts = this.addCells("thoughts", "div");

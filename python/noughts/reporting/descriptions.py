@@ -14,6 +14,8 @@ from noughts.agents.mcts import Mcts
 from noughts.agents.minimax import Minimax
 from noughts.agents.tables import TableAgent
 from noughts.agents.wrappers import Noisy
+from noughts.game.geometry import rules_of
+from noughts.game.rules import Game
 from noughts.learning.classifiers import RowsAndColumns
 from noughts.learning.evaluator import Evaluator
 from noughts.learning.guided_search import GuidedSearch
@@ -39,13 +41,13 @@ _LINES: dict[type, str] = {
 }
 
 
-def describe(agent: Agent) -> str:
+def describe(agent: Agent, game: Game) -> str:
     """Say how an agent plays."""
     if isinstance(agent, Noisy):
         slips = f" Play {percent(agent.mistake_rate)} of moves at random." * (
             agent.mistake_rate > 0
         )
-        return describe(agent.inner) + slips + " Open at random." * agent.random_opening
+        return describe(agent.inner, game) + slips + " Open at random." * agent.random_opening
     if isinstance(agent, Handover):
         return f"Open as {agent.opener.name} does, and then follow a network's forecasts."
     if isinstance(agent, Chooser):
@@ -57,7 +59,8 @@ def describe(agent: Agent) -> str:
         return _summary(type(agent)) + f" Look {agent.depth} moves ahead." * bool(agent.depth)
     if type(agent).__module__ == rules.__name__:
         first = " Try the fork first." * getattr(agent, "fork_first", False)
-        return _summary(type(agent)) + first
+        careful = rules_of(game).line_loses and not isinstance(agent, rules.Random | rules.Perfect)
+        return _summary(type(agent)) + first + " Avoid completing a line." * bool(careful)
     caller = getattr(agent, "caller", None)
     own = caller.guest.function if isinstance(caller, PythonCaller) else None
     written = _summary(own) if inspect.isfunction(own) else ""

@@ -16,7 +16,7 @@ from noughts.analysis.statistics import (
 from noughts.analysis.study import Study
 from noughts.analysis.tournament import TIE, Tournament
 from noughts.game.lines import X
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 from noughts.reporting.look import percent
 from noughts.reporting.rate_figures import FEW_GAMES, sweep_names
 from noughts.reporting.wording import joined, names, quoted, rate, with_interval

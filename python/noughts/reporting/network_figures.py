@@ -6,11 +6,13 @@ Each is drawn from a table, which a study keeps, so that drawing needs no networ
 import numpy as np
 import pandas as pd
 
-from noughts.agents.tables import MOST_SMALL_CELLS
 from noughts.analysis.exact import prospects, random_tables
 from noughts.base.errors import NoughtsError
+from noughts.game.boards import successors
+from noughts.game.codes import is_small, require_small
 from noughts.game.lines import X
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator
 from noughts.learning.metrics import random_play_truth
 from noughts.reporting import look
@@ -66,8 +68,7 @@ def training(history: pd.DataFrame) -> Figure:
 
 def forecasts_of(evaluator: Evaluator) -> pd.DataFrame:
     """Set forecasts beside the true probabilities of random play: result, truth, forecast."""
-    if evaluator.game.cells > MOST_SMALL_CELLS:
-        raise NoughtsError(f"Calibration is drawn on boards of up to {MOST_SMALL_CELLS} cells.")
+    require_small(evaluator.game, "Drawing the calibration", "Try kind='training'.")
     boards, truth, _ = random_play_truth(evaluator.game)
     some = slice(None, None, -(-len(boards) // MOST_POINTS))
     forecasts = evaluator.forecast(boards[some])
@@ -100,10 +101,9 @@ def calibration(forecasts: pd.DataFrame) -> Figure:
 
 def openings_of(evaluators: dict[str, Evaluator], game: Game) -> pd.DataFrame | None:
     """Give X's chance after each first move: network (none for the truth), cell, share."""
-    cells = np.flatnonzero(game.legal_moves(game.board()))
-    firsts = game.play(np.tile(game.board(), (len(cells), 1)), cells)
+    _, cells, firsts = successors(game.board()[None], game)
     shares: dict[str | None, object] = {}
-    if game.cells <= MOST_SMALL_CELLS:
+    if is_small(game):
         shares[None] = prospects(*random_tables(game))[graph_of(game).nodes(firsts), X]
     shares |= {name: one.forecast(firsts)[:, X] for name, one in evaluators.items()}
     names = np.array(game.names)[cells]

@@ -13,7 +13,7 @@ from noughts.reporting.markdown import PRINT_STYLE, Markdown, escaped
 from noughts.reporting.playable import unpacked
 from noughts.reporting.rate_figures import sweep_names
 from noughts.reporting.study_tables import TABLES
-from noughts.reporting.wording import joined, names, quoted
+from noughts.reporting.wording import joined, names, quoted, variant_rules
 
 
 def passage(study: Study, part: object) -> Markdown:
@@ -56,7 +56,10 @@ def _metadata(study: Study) -> Markdown:
 
 
 def _board(game: Game) -> str:
-    return f"the {game.rows} by {game.cols} board, with {game.k} in a row to win"
+    board = f"the {game.rows} by {game.cols} board"
+    if game.variants:
+        return f"{board}, with lines of {game.k}. {variant_rules(game)}"
+    return f"{board}, with {game.k} in a row to win"
 
 
 def _sampling(study: Study) -> str:

@@ -17,19 +17,22 @@ from noughts.agents.inspection import prepared
 from noughts.agents.tables import Table, build_table, tabulate
 from noughts.analysis.audit import losing_line
 from noughts.analysis.mistakes import FORFEIT_WORD
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
-from noughts.game.lines import PLAYING, SEATS
-from noughts.game.rules import Game, graph_of, require_solvable
+from noughts.game.boards import line_cells, successors
+from noughts.game.codes import require_solvable
+from noughts.game.lines import SEATS
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.reporting.board_figures import heat_map
-from noughts.reporting.position_figures import forfeit_note, line_cells
+from noughts.reporting.position_figures import forfeit_note
 from noughts.reporting.spec import WIDTH, Figure, png_of, to_plotnine
+from noughts.reporting.wording import variant_rules
 
 SCRIPT = Path(__file__).with_name("board.js")
-MOST_POSITIONS = 200_000  # a page of about 1.5 MB
-# An agent that is not exact is asked ASKS times about each position, so its game must be smaller.
-ASKS, MOST_SAMPLED_POSITIONS = 10, 20_000
+ASKS = 10  # how often an agent that is not exact is asked about each position
 MOST_PICTURED = 9
 _PICTURED = "How often each agent opens on each cell"
 
@@ -87,10 +90,10 @@ def picture(board: Playable) -> Figure:
     return heat_map(panels, game, title=_PICTURED)
 
 
-def playable_of(agents: list[Agent], game: Game, seed: int, most: int = MOST_POSITIONS) -> Playable:
-    """Tabulate the agents over the positions that they can reach, if there are at most `most`."""
+def playable_of(agents: list[Agent], game: Game, seed: int) -> Playable:
+    """Tabulate the agents over the positions that they can reach, if those fit in a page."""
     require_solvable(game, "A playable board", "Use play() in a terminal instead.")
-    graph = graph_of(game)
+    graph, most = graph_of(game), limits.PLAYABLE_POSITIONS
     reached, tables = np.zeros(graph.size, np.bool_), []
     for agent in agents:
         tables.append([_table(agent, game, seat, seed) for seat in SEATS])
@@ -116,18 +119,18 @@ def _positions(game: Game, nodes: Array) -> dict[str, object]:
     graph = graph_of(game)
     boards = graph.boards(nodes)
     legal = game.legal_moves(boards)
-    parents, cells = np.nonzero(legal)
-    after = boards[parents]
-    after[np.arange(len(after)), cells] = game.mover(boards)[parents]
+    playing = np.flatnonzero(legal.any(axis=1))
+    parents, cells, after = successors(boards[playing], game)
     numbers = np.full(graph.size, -1)
     numbers[nodes] = np.arange(len(nodes))
     children = np.full(boards.shape, -1)
-    children[parents, cells] = numbers[graph.nodes(after)]
+    children[playing[parents], cells] = numbers[graph.nodes(after)]
     winners = game.winner(boards)
-    marks = boards + 2 * (line_cells(boards, game) & (winners != PLAYING)[:, None])
+    marks = boards + 2 * line_cells(boards, game)
     return {
         "names": game.names,
         "cols": game.cols,
+        "rules": variant_rules(game),
         "marks": _letters(".xoXO", marks),  # capitals are on a complete line
         "values": _letters(".LDW", np.where(legal, graph.move_values(boards) + 2, 0)),
         "movers": _letters(".XO", game.mover(boards)),
@@ -181,10 +184,10 @@ def _short(share: float) -> float:
 def _table(agent: Agent, game: Game, seat: int, seed: int) -> Table:
     if agent.exact_on(game, seat):
         return tabulate(agent, game, seat)
-    if (size := graph_of(game).size) > MOST_SAMPLED_POSITIONS:
+    if (size := graph_of(game).size) > limits.QUICKLY_PLAYABLE_POSITIONS:
         raise NoughtsError(
             f"{agent.name} is not exact, so it is playable only in a game of up to "
-            f"{MOST_SAMPLED_POSITIONS:,} positions, and {game} has {size:,}."
+            f"{limits.QUICKLY_PLAYABLE_POSITIONS:,} positions, and {game} has {size:,}."
         )
     asked = agent
     if isinstance(agent, ForeignAgent) and prepared(agent, game, seat, None)[0].plays_in_order:

@@ -9,12 +9,16 @@ from noughts.analysis.mistakes import VALUE_NAMES
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
-from noughts.game.lines import EMPTY, PLAYING, SEATS, O, X
-from noughts.game.rules import Game, graph_of, lines_of, require_solvable, solvable
+from noughts.game.boards import line_cells, successors
+from noughts.game.codes import require_solvable, solvable
+from noughts.game.lines import PLAYING, SEATS, O, X
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.reporting import look
 from noughts.reporting.board_figures import BLANK, DEEP, MARKS, MOST_FRAMES, PALE, Sheet, cell_label
 from noughts.reporting.descriptions import forecaster_of
 from noughts.reporting.spec import Figure, call
+from noughts.reporting.wording import variant_rules
 
 ASKS = 100  # how often an agent that is not exact is asked
 _WORTH = np.array(["#F8D3BA", "#F7F7F7", "#BFDFF3"])  # a loss, a draw and a win
@@ -54,9 +58,9 @@ def policy(agent: Agent, board: Array, game: Game, seed: int) -> Figure:
     if solvable(game):
         panels.append(_truth(board, game))
     if (network := forecaster_of(agent)) is not None:
-        cells = np.flatnonzero(game.legal_moves(board))
+        _, cells, after = successors(board[None], game)
         forecasts = np.full((game.cells, 3), np.nan)
-        forecasts[cells] = network.forecast(game.play(np.tile(board, (len(cells), 1)), cells))
+        forecasts[cells] = network.forecast(after)
         panels += [
             _shaded(f"Its forecast that {SEATS[side]} wins,\nafter each move", board, column)
             for side, column in ((X, forecasts[:, X]), (O, forecasts[:, O]))
@@ -75,15 +79,6 @@ def forfeit_note(shares: Array) -> str:
     """Give a line for a title, if an agent's chances of each move leave room for a forfeit."""
     rest = 1 - float(np.nansum(shares))
     return f"\n(it forfeits {cell_label(rest)})" if rest > 1e-6 else ""
-
-
-def line_cells(boards: Array, game: Game) -> Array:
-    """Mask the cells of the complete lines on each board, (n, cells)."""
-    mask = np.zeros(boards.shape, np.bool_)
-    for line in lines_of(game):
-        marks = boards[:, line]
-        mask[:, line] |= ((marks == marks[:, :1]) & (marks != EMPTY)).all(axis=1, keepdims=True)
-    return mask
 
 
 def _state(board: Array, game: Game) -> str:
@@ -134,4 +129,4 @@ def _draw(panels: list[_Panel], game: Game, cell: float, title: str = "") -> Fig
         parts.append(sheet.labels())
     elif title:
         title += ". Darker is more likely"
-    return sheet.figure(cells, parts, title)
+    return sheet.figure(cells, parts, ". ".join(filter(None, [title, variant_rules(game)])))

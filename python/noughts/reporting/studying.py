@@ -9,19 +9,22 @@ import numpy as np
 import pandas as pd
 
 from noughts.agents.base import Agent
-from noughts.agents.tables import MOST_SMALL_CELLS, tabulate
+from noughts.agents.tables import tabulate
 from noughts.analysis.audit import Audit, audit
 from noughts.analysis.exact import RANDOM, reach_against_random
 from noughts.analysis.matches import DEFAULT_GAMES, Trial, by_mistake_rate, evaluate
 from noughts.analysis.mistakes import FORFEIT_WORD
 from noughts.analysis.study import Study
 from noughts.analysis.tournament import tournament
+from noughts.base import limits
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import child_seed
 from noughts.base.workers import Workers
+from noughts.game.codes import is_small, solvable
 from noughts.game.lines import PLAYING, O, X
 from noughts.game.notation import move_texts
-from noughts.game.rules import Game, graph_of, solvable
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator
 from noughts.reporting import network_figures
 from noughts.reporting.descriptions import (
@@ -33,7 +36,7 @@ from noughts.reporting.descriptions import (
 from noughts.reporting.findings import findings_of, leader_of
 from noughts.reporting.game_figures import length_counts
 from noughts.reporting.look import WINNER_NAMES
-from noughts.reporting.playable import MOST_SAMPLED_POSITIONS, OutOfTurnError, playable_of
+from noughts.reporting.playable import OutOfTurnError, playable_of
 from noughts.reporting.rate_figures import FEW_GAMES
 from noughts.simulation.direct import FORFEIT
 from noughts.simulation.games import Games
@@ -55,7 +58,11 @@ def study(agents: list[Agent], trial: Trial, workers: Workers, sweep: pd.DataFra
         game=game,
         seed=str(trial.seed),
         agents=pd.DataFrame(
-            {"agent": one.name, "description": describe(one), "network": plays_by_network(one)}
+            {
+                "agent": one.name,
+                "description": describe(one, game),
+                "network": plays_by_network(one),
+            }
             for one in agents
         ),
         rates=rates,
@@ -65,7 +72,7 @@ def study(agents: list[Agent], trial: Trial, workers: Workers, sweep: pd.DataFra
         sample=_sample(agents, rates, trial),
         tournament=league,
         audits=[_shortened(audit(one, trial)) for one in agents] if solvable(game) else [],
-        slips=by_mistake_rate(leader, trial) if game.cells <= MOST_SMALL_CELLS else None,
+        slips=by_mistake_rate(leader, trial) if is_small(game) else None,
         sweep=sweep,
         board=_board(agents, game, trial.seed),
         **_network_tables(_networks(agents), game),
@@ -125,7 +132,7 @@ def _lengths(agent: Agent, trial: Trial) -> pd.DataFrame:
 
 def _board(agents: list[Agent], game: Game, seed: int) -> str | None:
     """A report holds the board only where that is quick, and leaves out agents that keep state."""
-    if not agents or not solvable(game) or graph_of(game).size > MOST_SAMPLED_POSITIONS:
+    if not agents or not is_small(game) or graph_of(game).size > limits.QUICKLY_PLAYABLE_POSITIONS:
         return None
     try:
         return playable_of(agents, game, seed).tables

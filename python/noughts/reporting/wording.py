@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from noughts.game.rules import VARIANTS, Game
 from noughts.reporting.look import percent
 
 Row = Mapping[Any, Any]
@@ -26,6 +27,11 @@ def names(agents: Iterable[object]) -> str:
     if len(written) > MOST_NAMED + 1:
         written[MOST_NAMED:] = [f"{len(written) - MOST_NAMED} others"]
     return joined(written)
+
+
+def variant_rules(game: Game) -> str:
+    """Say how a game's rules differ from the usual ones, if they do."""
+    return " ".join(VARIANTS[name] for name in game.variants)
 
 
 def with_interval(value: float, low: float, high: float) -> str:
