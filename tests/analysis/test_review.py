@@ -114,8 +114,8 @@ def test_no_games_give_empty_tables(game):
 
 def test_the_command_writes_a_review_that_reads_back(tmp_path, capsys):
     path = nt.simulate(20, game=nt.Game(3, 4, 3), seed=1, out=tmp_path / "games.csv")
-    reviewing.review(path, out=tmp_path / "review.csv")
-    reviewing.review(path, table=reviewing.ReviewTable.players, form=Form.csv)
+    reviewing.review.__wrapped__(path, out=tmp_path / "review.csv")
+    reviewing.review.__wrapped__(path, table=reviewing.ReviewTable.players, form=Form.csv)
 
     assert read_games(tmp_path / "review.csv").moves.tolist() == read_games(path).moves.tolist()
     assert capsys.readouterr().out.splitlines()[1].startswith("random,40,")
@@ -132,4 +132,4 @@ def test_the_command_names_its_own_flags(tmp_path, moves, advice):
     (tmp_path / "games.csv").write_text(f"moves\n{moves}")
 
     with pytest.raises(nt.NoughtsError, match=advice):
-        reviewing.review(tmp_path / "games.csv")
+        reviewing.review.__wrapped__(tmp_path / "games.csv")

@@ -9,14 +9,14 @@ from pyarrow import parquet
 
 import noughts as nt
 from noughts import read_games
-from noughts.files.reading import sheet
+from noughts.base import limits
 from noughts.files.reading.layout import transcripts
-from noughts.files.reading.opening import sources, text
+from noughts.files.reading.opening import text
 
 
 def test_a_huge_file_is_refused_by_its_size(tmp_path):
     with (tmp_path / "games.csv").open("wb") as stream:
-        stream.truncate(sheet.MOST_BYTES + 10**6)
+        stream.truncate(limits.FILE_BYTES + 10**6)
 
     with pytest.raises(nt.NoughtsError, match=r"games.csv holds 501 MB, and the limit is 500 MB"):
         read_games(tmp_path / "games.csv")
@@ -39,7 +39,7 @@ def test_a_small_file_that_would_make_a_huge_table_is_refused(tmp_path, content,
 
 
 def test_a_workbook_is_refused_by_its_unpacked_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "MOST_MARKUP_BYTES", 10**6)
+    monkeypatch.setattr(limits, "MARKUP_BYTES", 10**6)
     with zipfile.ZipFile(tmp_path / "games.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("[Content_Types].xml", " " * 2 * 10**6)
 

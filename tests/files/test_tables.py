@@ -20,6 +20,8 @@ from noughts.files.tables import ENDINGS, game_tables, write_tables, write_text
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 BOARDS = [nt.Game(), nt.Game(3, 3, 2), nt.Game(3, 4, 3), nt.Game(4, 3, 3), nt.Game(15, 15, 5)]
+BOARDS += [nt.Game(misere=True), nt.Game(6, 7, 4, gravity=True)]
+BOARDS += [nt.Game(3, 4, 3, misere=True, gravity=True)]
 AWKWARD = st.text("=+-@'\" ,;|\t\r\nxoé1", min_size=1, max_size=6)
 
 
@@ -108,11 +110,11 @@ def test_only_another_board_adds_columns(tmp_path):
 
 def test_parquet_carries_its_version_and_a_later_one_is_refused(tmp_path):
     table = parquet.read_table(nt.simulate(1, out=tmp_path / "games.parquet"))
-    later = table.replace_schema_metadata({"noughts": '{"version": 2}'})
+    later = table.replace_schema_metadata({"noughts": '{"version": 3}'})
     parquet.write_table(later, tmp_path / "later.parquet")
 
     assert json.loads(table.schema.metadata[b"noughts"]) == {"version": 1, "game": [3, 3, 3]}
-    with pytest.raises(nt.NoughtsError, match=r"version 2.*Upgrade noughts"):
+    with pytest.raises(nt.NoughtsError, match=r"version 3.*Upgrade noughts"):
         read_games(tmp_path / "later.parquet")
 
 

@@ -9,10 +9,12 @@ from noughts.analysis.mistakes import describe_moves
 from noughts.base.compiled import Array
 from noughts.base.progress import progress
 from noughts.base.records import Record
-from noughts.game.lines import DRAW, O, X, movers, other, winning_moves
+from noughts.game.boards import safe_moves, successors, winning_moves
+from noughts.game.codes import solvable
+from noughts.game.lines import DRAW, O, X, movers, other
 from noughts.game.notation import board_texts, move_texts
-from noughts.game.positions import POWERS
-from noughts.game.rules import Game, graph_of, lines_of, solvable
+from noughts.game.positions import graph_of
+from noughts.game.rules import Game
 from noughts.simulation.games import Games, boards_at, lengths, with_own
 
 CHUNK_MOVES = 1 << 20
@@ -64,8 +66,7 @@ def review_games(games: Games) -> Review:
 def _drops(games: Games) -> tuple[Array, Array]:
     """Mask the moves (n, cells) that lower their mover's value, and those that leave it lost."""
     graph, plies = graph_of(games.game), np.arange(games.game.cells)
-    steps = np.where(games.moves >= 0, POWERS[games.moves] * (X + plies % 2), 0)
-    after = graph.values[graph.links.node_of[np.cumsum(steps, axis=1)]]
+    after = graph.values[graph.path(games.moves)]
     before = np.column_stack([np.full(len(games), graph.values[0]), after[:, :-1]])
     return after != before, after == np.where(plies % 2, 1, -1)
 
@@ -85,24 +86,37 @@ def _losing_moves(games: Games, fatal: Array) -> pd.DataFrame:
 
 
 def _last_moves(games: Games) -> pd.DataFrame:
-    """Blame the loser's last move if it passed up a win, or the one block that was needed."""
+    """Blame the loser's last move if it passed up a win, or a move that would have played on."""
     game, decided = games.game, games.winners != DRAW
     rows = np.flatnonzero(decided)
-    plies = lengths(games)[rows] - 2
+    plies = lengths(games)[rows] - 1
+    plies -= X + plies % 2 == games.winners[rows]  # the loser's own move may have ended it
     boards = boards_at(games.moves[rows], plies)
-    wins = winning_moves(boards, movers(boards), lines_of(game))
-    threats = winning_moves(boards, other(movers(boards)), lines_of(game))
-    could_win = wins.any(axis=1)
-    better = np.where(could_win[:, None], wins, threats)
-    clear = could_win | (threats.sum(axis=1) == 1)
+    wins = winning_moves(boards, movers(boards), game)
+    could_win, saves = wins.any(axis=1), _saves(boards, game)
+    better = np.where(could_win[:, None], wins, saves)
+    played = games.moves[rows, plies]
+    clear = better.any(axis=1) & ~better[np.arange(len(rows)), played]
+    threatened = winning_moves(boards, other(movers(boards)), game).any(axis=1)
+    slip = np.where(threatened, "missed a block", "gave the game away")
     found = {
-        "move": np.array(game.names)[games.moves[rows, plies]],
+        "move": np.array(game.names)[played],
         "board": board_texts(boards, game.cols),
         "better": move_texts(np.where(better, np.arange(game.cells), -1), game.names),
-        "cause": np.where(could_win, "missed a win", "missed a block"),
+        "cause": np.where(could_win, "missed a win", slip),
     }
     table = pd.DataFrame(found, dtype="str")[clear]
     return _blame(table, rows[clear], plies[clear], decided, "lost earlier")
+
+
+def _saves(boards: Array, game: Game) -> Array:
+    """Mask the moves that neither lose at once nor let the opponent win at once."""
+    threats = winning_moves(boards, other(movers(boards)), game)
+    saves = safe_moves(boards, game) & (threats.sum(axis=1, keepdims=True) == threats)
+    if game.gravity:  # a move opens the cell above it
+        parents, cells, children = successors(boards, game)
+        saves[parents, cells] &= ~winning_moves(children, movers(children), game).any(axis=1)
+    return np.asarray(saves)
 
 
 def _blame(

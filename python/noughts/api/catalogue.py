@@ -11,11 +11,9 @@ from typing import Any
 
 import pandas as pd
 
+from noughts.agents import registry
 from noughts.agents.base import Agent
 from noughts.agents.chooser import Chooser
-from noughts.agents.mcts import Mcts
-from noughts.agents.minimax import Minimax
-from noughts.agents.rules import Centre, Combined, Corner, OneStep, Perfect, Random
 from noughts.base.checks import normal_name, one_of
 from noughts.base.errors import NoughtsError, shown, unknown
 from noughts.base.paths import BUNDLED
@@ -41,14 +39,7 @@ def _defensive(*, depth: int = 1) -> Agent:
 
 
 BUILT_IN: dict[str, Callable[..., Agent]] = {
-    "random": Random,
-    "corner": Corner,
-    "centre": Centre,
-    "one_step": OneStep,
-    "combined": Combined,
-    "minimax": Minimax,
-    "perfect": Perfect,
-    "mcts": Mcts,
+    **registry.BUILT_IN,
     "aggressive": _aggressive,
     "defensive": _defensive,
 }
@@ -59,7 +50,7 @@ def built_in(name: str, options: dict[str, Any]) -> Agent:
     name = one_of(name, "agent", BUILT_IN)
     if not options:
         return _plain(name)
-    check_options(name, options, list(inspect.signature(BUILT_IN[name]).parameters))
+    check_options(name, options, list(registry.options_of(BUILT_IN[name])))
     return BUILT_IN[name](**options)
 
 
@@ -85,8 +76,8 @@ def list_agents() -> pd.DataFrame:
         {
             "agent": name,
             "options": ", ".join(
-                f"{key}={round(one.default, 3) if isinstance(one.default, float) else one.default}"
-                for key, one in inspect.signature(make).parameters.items()
+                f"{key}={round(default, 3) if isinstance(default, float) else default}"
+                for key, default in registry.options_of(make).items()
             ),
             "description": (inspect.getdoc(make) or "").splitlines()[0],
         }

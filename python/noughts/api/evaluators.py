@@ -13,6 +13,7 @@ from noughts.base.checks import one_of, real
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator, resolve_seed
+from noughts.game.forms import game_from
 from noughts.game.rules import Game, checked_boards
 from noughts.learning import training
 from noughts.learning.encoding import one_hot
@@ -27,7 +28,7 @@ def game_of(data: object, game: Game | None) -> Game:
     game = checked_game(game)
     own = data.game if isinstance(data, Games) else None
     if isinstance(data, pd.DataFrame) and "game" in data.attrs:
-        own = Game(*data.attrs["game"])
+        own = game_from(data.attrs["game"])
     if isinstance(data, Games) and game not in (None, own):
         raise NoughtsError(f"These games were played on {own}, not on {game}.")
     return game or own or Game()

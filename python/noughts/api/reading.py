@@ -75,7 +75,8 @@ def read_positions(
     """Read boards as columns X1 to X9 (0 empty, 1 X, 2 O), keeping the source's other columns.
 
     A `winner` column becomes 1, 2 or 0 for a draw. A source that holds only moves gives the board
-    after each. `attrs["game"]` is the board's `[rows, cols, k]`. The options are `read_games`'s.
+    after each. `attrs["game"]` is `[rows, cols, k]` and any variants. The options are
+    `read_games`'s.
     """
     options = _options(game, first_cell, symbols, view, keep, skip_bad)
     found = _read(source, "positions", options, columns, sheet, encoding)

@@ -71,6 +71,6 @@ def main() -> None:
             raise
         # Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno not in (closed, errno.EPIPE):  # a reader such as head may leave when it likes
+        if error.errno not in (closed, errno.EPIPE):  # a reader such as head may leave early
             note(f"Cannot write the output: {error.strerror}.")
             sys.exit(2)

@@ -11,7 +11,8 @@ from noughts.api import reading
 from noughts.base.errors import NoughtsError
 from noughts.base.records import ROWS_SHOWN
 from noughts.cli import options as flags
-from noughts.cli.options import Form, check_out, emit, game_from, note
+from noughts.cli.options import Form, check_out, emit, note
+from noughts.game.rules import Game
 
 
 class ReviewTable(StrEnum):
@@ -21,6 +22,7 @@ class ReviewTable(StrEnum):
     games = "games"
 
 
+@flags.takes_game
 def review(
     file: Annotated[Path, Argument(help="Games as CSV, text, xlsx, JSON, Parquet or .noughts.")],
     table: Annotated[ReviewTable | None, Option(help="Give one table, in full.")] = None,
@@ -43,14 +45,12 @@ def review(
     ] = False,
     sheet: Annotated[str | None, Option(help="The worksheet's name.")] = None,
     encoding: Annotated[str | None, Option(help="A text file's encoding.")] = None,
-    board: flags.Board = None,
-    k: flags.K = None,
+    game: Game | None = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
 ) -> None:
     """Tell each player's results, and the move that lost each game."""
     check_out(out)
-    game = game_from(board, k)
     try:
         found = reading.review(
             file,

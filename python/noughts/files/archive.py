@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.files.dense import DenseNetwork, dense_layers
 from noughts.files.errors import IntactError, foreign
@@ -26,7 +27,6 @@ from noughts.learning.networks import Model
 MANIFEST = "manifest.json"
 #: The newest version. A file gets the oldest that can hold it, so that older releases open it.
 VERSION = 2
-MOST_BYTES = 4_500_000_000
 
 Node = dict[str, Any]
 
@@ -154,8 +154,10 @@ def load_model(path: Path) -> Model:
 
 
 def _refuse_if_huge(archive: zipfile.ZipFile, path: Path) -> None:
-    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        raise IntactError(f"{path.name} unpacks to over {MOST_BYTES / 1e9:g} GB, the limit.")
+    if sum(member.file_size for member in archive.infolist()) > limits.SAVED_BYTES:
+        raise IntactError(
+            f"{path.name} unpacks to over {limits.SAVED_BYTES / 1e9:g} GB, the limit."
+        )
 
 
 def _json_value(value: Any) -> object:

@@ -12,9 +12,7 @@ import numpy as np
 from noughts.agents.chooser import Chooser
 from noughts.agents.frozen import Frozen
 from noughts.agents.learned import Handover, LearnedChooser
-from noughts.agents.mcts import Mcts
-from noughts.agents.minimax import Minimax
-from noughts.agents.rules import Centre, Combined, Corner, OneStep, Perfect, Random
+from noughts.agents.registry import BUILT_IN, options_of
 from noughts.agents.tables import TableAgent
 from noughts.agents.wrappers import Noisy
 from noughts.analysis.audit import Audit
@@ -22,7 +20,8 @@ from noughts.analysis.review import Review
 from noughts.analysis.study import Study
 from noughts.analysis.tournament import Tournament
 from noughts.base.compiled import Array
-from noughts.game.rules import Game, graph_of
+from noughts.game.positions import graph_of
+from noughts.game.rules import VARIANTS, Game
 from noughts.learning.classifiers import RowsAndColumns
 from noughts.learning.evaluator import Evaluator, output_width
 from noughts.learning.guided_search import GuidedSearch
@@ -98,7 +97,7 @@ def _score_model(game: Game, model: Any) -> ScoreModel:
 
 
 KINDS = {
-    "game": Kind(Game, ("rows", "cols", "k")),
+    "game": Kind(Game, ("rows", "cols", "k"), added=tuple(VARIANTS)),
     "games": Kind(Games, ("game", "moves", "winners", "x", "o"), _games, added=("own",)),
     "audit": Kind(Audit, ("summary", "mistakes", "game")),
     "review": Kind(Review, ("players", "games", "game")),
@@ -109,20 +108,11 @@ KINDS = {
     "table_agent": Kind(TableAgent, ("game", "weights"), _table_agent),
     "frozen": Kind(Frozen, ("game", "boards", "moves", "forfeits"), since=2),
     "noisy": Kind(Noisy, ("inner", "mistake_rate", "random_opening")),
-    "random": Kind(Random),
-    "corner": Kind(Corner),
-    "centre": Kind(Centre),
-    "one_step": Kind(OneStep),
-    "combined": Kind(Combined, ("fork_first",)),
-    "perfect": Kind(Perfect),
-    "minimax": Kind(Minimax, ("depth", "forks")),
-    "mcts": Kind(Mcts, ("iterations", "exploration")),
+    **{name: Kind(cls, tuple(options_of(cls))) for name, cls in BUILT_IN.items()},
     "learned_chooser": Kind(LearnedChooser, ("evaluator", "style", "depth")),
     "handover": Kind(Handover, ("opener", "evaluator", "opening")),
     "q_table": Kind(QTable, ("game", "codes", "values")),
-    "policy_network": Kind(
-        PolicyNetwork, ("model", "game"), lambda model, game: PolicyNetwork(real(model), game)
-    ),
+    "policy_network": Kind(PolicyNetwork, ("model", "game")),
     "guided_search": Kind(
         GuidedSearch, ("model", "game", "iterations", "exploration"), _guided_search
     ),

@@ -16,6 +16,7 @@ CONFIG = "config.json"
 
 def model_bytes(model: Model) -> bytes:
     """Write a model as a `.keras` file, if it could be loaded again."""
+    load_keras()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.keras")
         model.save(path)

@@ -17,7 +17,7 @@ from noughts.files.dense import DenseNetwork
 from noughts.files.errors import IntactError, foreign
 from noughts.files.estimators import is_estimator
 from noughts.files.kinds import KINDS, RECORD
-from noughts.game.rules import Game
+from noughts.game.forms import game_from
 from noughts.learning.networks import is_keras_model
 from noughts.learning.plain_models import UnlistedError
 from noughts.learning.restored import held
@@ -65,6 +65,7 @@ def _write(value: Any, name: str, writer: Writer) -> object:
     if isinstance(value, Mapping):
         return {"kind": "mapping", "items": {k: _write(v, k, writer) for k, v in value.items()}}
     if isinstance(value, pd.DataFrame):
+        writer.needs(2 if len(value.attrs.get("game", ())) > 3 else 1)  # a variant
         return {"kind": "table", "columns": writer.table(value), "game": value.attrs.get("game")}
     if isinstance(value, np.ndarray) and value.dtype.kind in "OUT":
         codes, labels = pd.factorize(value)
@@ -99,7 +100,7 @@ def _read(node: Any, reader: Reader) -> Any:
             return {key: _read(item, reader) for key, item in node["items"].items()}
         case "table":
             table = reader.table(node["columns"])
-            return with_game(table, Game(*node["game"])) if node.get("game") else table
+            return with_game(table, game_from(node["game"])) if node.get("game") else table
         case "labels":
             return np.array(node["labels"], dtype=object)[reader.array(node["member"])]
         case "array":

@@ -18,9 +18,10 @@ from noughts.base.paths import PathLike, atomic, writable_file
 from noughts.simulation.games import Games
 
 ENDINGS = (".csv", ".tsv", ".json", ".parquet")
-#: The key of our Parquet metadata, and the version of the tables that it describes.
-METADATA, VERSION = b"noughts", 1
+#: The key of our Parquet metadata, and the newest version of tables. Only variants need 2.
+METADATA, VERSION = b"noughts", 2
 #: Text formats have no metadata, so any board but the usual one is told in these columns.
+#: Variants follow k, as in `4 gravity`, so that a reader which does not know them refuses the file.
 BOARD_COLUMNS = ("rows", "cols", "k")
 USUAL_BOARD = [3, 3, 3]
 # A spreadsheet runs a cell that starts with one of these signs, and readers trim white space.
@@ -86,7 +87,8 @@ def _with_board(table: pd.DataFrame) -> pd.DataFrame:
     board = list(table.attrs.get("game", USUAL_BOARD))
     if board == USUAL_BOARD:
         return table
-    return table.assign(**dict(zip(BOARD_COLUMNS, board, strict=True)))
+    k = board[2] if len(board) == 3 else " ".join(map(str, board[2:]))
+    return table.assign(**dict(zip(BOARD_COLUMNS, [*board[:2], k], strict=True)))
 
 
 def _as_plain_text(table: pd.DataFrame) -> pd.DataFrame:
@@ -150,7 +152,8 @@ def _write_parquet(tables: Iterable[pd.DataFrame], path: Path) -> None:
         for table in map(_with_board, tables):
             part = pyarrow.Table.from_pandas(table, preserve_index=False)
             if writer is None:
-                about = json.dumps({"version": VERSION, "game": table.attrs.get("game")})
+                game = table.attrs.get("game")
+                about = json.dumps({"version": 2 if len(game or ()) > 3 else 1, "game": game})
                 schema = part.schema.with_metadata({**part.schema.metadata, METADATA: about})
                 writer = stack.enter_context(parquet.ParquetWriter(path, schema))
             writer.write_table(part)

@@ -8,10 +8,12 @@ from numpy.random import Generator
 
 from noughts.agents.base import best_of
 from noughts.agents.learned import Learned
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed
+from noughts.game.boards import legal_cells
 from noughts.game.lines import SEATS, X, distinct, movers
 from noughts.game.rules import Game
 from noughts.learning.encoding import one_hot
@@ -39,8 +41,6 @@ CLASSIFIERS = {
 }
 GAMES = 5000
 TIE = 1e-12
-# An SVC's time grows with the square of its rows, and it cannot be interrupted.
-MOST_SVC_ROWS = 20_000
 
 
 class RowsAndColumns(Learned):
@@ -65,7 +65,7 @@ class RowsAndColumns(Learned):
             cols = class_chances(models[first + 1], features, np.arange(game.cols))
             scores[seats == seat] = (rows[:, :, None] * cols[:, None, :]).reshape(-1, game.cells)
         # Naive Bayes gives tiny chances that still differ, so ties are judged by ratio.
-        return best_of(np.log(scores.clip(np.finfo(float).tiny)), boards, TIE)
+        return best_of(np.log(scores.clip(np.finfo(float).tiny)), legal_cells(boards, game), TIE)
 
 
 def train(model: object, games: Games, changes: Mapping[str, object], seed: int) -> RowsAndColumns:
@@ -107,10 +107,10 @@ def _fit_svc(template: Estimator, boards: Array, labels: Array, seed: int) -> Es
 
     different, inverse = distinct(boards)
     pairs, counts = np.unique(np.column_stack([inverse, labels]), axis=0, return_counts=True)
-    if len(pairs) > MOST_SVC_ROWS:
+    if len(pairs) > limits.SVC_ROWS:
         raise NoughtsError(
             f"svc would take too long on {len(pairs):,} different turns of one seat. "
-            f"Use fewer games, for at most {MOST_SVC_ROWS:,} turns, or another model."
+            f"Use fewer games, for at most {limits.SVC_ROWS:,} turns, or another model."
         )
     if len(np.unique(labels)) == 1:
         return _fit(template, boards, labels, seed)

@@ -1,12 +1,12 @@
 """Networks of plain dense layers, run in NumPy."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from noughts.base.compiled import Array
-from noughts.learning.networks import is_keras_model, load_keras
 
 
 def _softmax(values: Array) -> Array:
@@ -57,11 +57,12 @@ def in_numpy(model: Any) -> Any:
     Saturated outputs tie or not by their last digit, where Keras and NumPy differ. This makes
     such a network play the same before and after it is saved.
     """
-    if not is_keras_model(model) or type(model).__name__ != "Sequential" or not model.built:
+    keras = sys.modules.get("keras")
+    if keras is None or type(model) is not keras.Sequential or not model.built:
         return model
     layers = []
     for layer in model.layers:
-        plain = type(layer) is load_keras().layers.Dense and layer.dtype_policy.name == "float32"
+        plain = type(layer) is keras.layers.Dense and layer.dtype_policy.name == "float32"
         activation = getattr(layer.activation, "__name__", "") if plain else ""
         if activation not in ACTIVATIONS or len(layer.weights) != 2:
             return model

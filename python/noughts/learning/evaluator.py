@@ -15,6 +15,7 @@ from noughts.base.records import as_text
 from noughts.game.rules import Game, checked_boards
 from noughts.learning.activations import as_chances, output_kind
 from noughts.learning.encoding import one_hot
+from noughts.learning.forks import runnable
 from noughts.learning.networks import NUMBERS_AT_ONCE, Model, forward, weights_stamp
 from noughts.learning.restored import RealModel, held
 
@@ -89,7 +90,7 @@ def kind_of(model: Model, game: Game) -> str:
 def output_width(model: Model, game: Game) -> int:
     """Check that a Keras model reads this game's encoding, and count its outputs."""
     try:
-        return int(np.size(model(np.zeros((1, 2 * game.cells), np.float32))))
+        return int(np.size(runnable(model)(np.zeros((1, 2 * game.cells), np.float32))))
     except (ValueError, TypeError, RuntimeError) as error:
         shape = getattr(model, "input_shape", None) or described(error)
         raise NoughtsError(

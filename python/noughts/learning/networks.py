@@ -15,6 +15,7 @@ from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
 from noughts.base.progress import progress
 from noughts.base.seeds import borrowed_generators, child_seed, generator
+from noughts.learning.forks import refuse_in_fork, runnable
 
 Model = Any  # a keras.Model; Keras ships no type information
 Rows = tuple[Array, ...]  # features, targets and, optionally, weights
@@ -23,8 +24,14 @@ STEPS_PER_EXECUTION = 64
 NUMBERS_AT_ONCE = 1 << 22
 
 
-@cache
 def load_keras() -> Any:
+    """Give Keras, unless it would hang in this process."""
+    refuse_in_fork()
+    return _import_keras()
+
+
+@cache
+def _import_keras() -> Any:
     """Import Keras on TensorFlow, keeping TensorFlow's start-up log off the screen."""
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -108,7 +115,7 @@ def forward_heads(model: Model, features: Array | list[Array]) -> list[Array]:
     parts = []
     for start in range(0, len(inputs[0]), step):
         some = [part[start : start + step] for part in inputs]
-        outputs = model.predict_on_batch(some if isinstance(features, list) else some[0])
+        outputs = runnable(model).predict_on_batch(some if isinstance(features, list) else some[0])
         heads = list(outputs.values()) if isinstance(outputs, dict) else outputs
         parts.append(heads if isinstance(heads, list | tuple) else [heads])
     joined = (np.concatenate(head, dtype=np.float64) for head in zip(*parts, strict=True))

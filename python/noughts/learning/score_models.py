@@ -12,7 +12,8 @@ from noughts.base.checks import finite, real
 from noughts.base.compiled import Array
 from noughts.base.progress import waiting
 from noughts.base.seeds import generator
-from noughts.game.lines import distinct, movers, successors
+from noughts.game.boards import legal_cells, successors
+from noughts.game.lines import distinct
 from noughts.game.rules import Game
 from noughts.game.views import last_movers_view
 from noughts.learning.datasets import WIN_SCORE, score_features, scored_boards
@@ -56,7 +57,7 @@ class ScoreModel(Learned):
         self.game, self.model, self.name = game, model, "score_model"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        parents, cells, children = successors(boards, movers(boards))
+        parents, cells, children = successors(boards, game)
         different, inverse = distinct(children)
         features, scores = score_features(last_movers_view(different)), np.zeros(boards.shape)
         if hasattr(model := held(self), "predict_proba"):
@@ -64,7 +65,7 @@ class ScoreModel(Learned):
         else:
             predicted = finite(np.ravel(model.predict(features)))
         scores[parents, cells] = predicted[inverse]
-        return best_of(scores, boards, TIE)
+        return best_of(scores, legal_cells(boards, game), TIE)
 
 
 def score_rows(game: Game) -> tuple[Array, Array]:

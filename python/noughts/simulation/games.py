@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from noughts.base import limits
 from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.frames import TEXT
+from noughts.game.forms import as_list
 from noughts.game.lines import DRAW, EMPTY, PLAYING, O, X
 from noughts.game.notation import cell_columns, move_texts
 from noughts.game.rules import Game
@@ -82,12 +84,9 @@ class Games:
         )
 
 
-MOST_POSITION_CELLS = 2_000_000_000
-
-
 def with_game(table: pd.DataFrame, game: Game) -> pd.DataFrame:
     """Note a table's board on it, so that later calls need no `game=`."""
-    table.attrs["game"] = [game.rows, game.cols, game.k]
+    table.attrs["game"] = as_list(game)
     return table
 
 
@@ -114,8 +113,8 @@ def lengths(games: Games) -> Array:
 def replay(games: Games) -> tuple[Array, Array, Array]:
     """Give the board after every move (rows, cells), its game (from 0) and its ply (from 1)."""
     rows = int(np.count_nonzero(games.moves >= 0))
-    if rows * games.game.cells > MOST_POSITION_CELLS:
-        most = len(games) * MOST_POSITION_CELLS // (rows * games.game.cells)
+    if rows * games.game.cells > limits.POSITION_CELLS:
+        most = len(games) * limits.POSITION_CELLS // (rows * games.game.cells)
         raise NoughtsError(
             f"{len(games):,} games on {games.game} have too many positions to list. "
             f"Take {most:,} at a time, as games[:{most}]."

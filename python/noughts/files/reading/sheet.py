@@ -6,18 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
 from noughts.files.reading.words import ROLES, Column, column_of
 from noughts.files.tables import unguarded
 from noughts.game.rules import Game
 
-MOST_BYTES = 500_000_000
-#: For JSON and a workbook's XML, which cost far more a byte.
-MOST_MARKUP_BYTES = 250_000_000
-MOST_ROWS = 20_000_000
-MOST_COLUMNS = 2_000
-MOST_CELLS = 250_000_000
 ROWS_SEARCHED, ROWS_SAMPLED = 60, 500
 FRAME = "The table"
 OTHER_BOARD = "For another board, give game= (--board and --k in a command)."
@@ -118,12 +113,10 @@ def blank_rows(table: pd.DataFrame) -> Array:
     for place in reversed(range(table.shape[1])):
         if len(rows):
             rows = rows[column_of(table.iloc[rows, place]).map(lambda word: not word.strip(), bool)]
-    blank = np.zeros(len(table), bool)
-    blank[rows] = True
-    return blank
+    return np.isin(np.arange(len(table)), rows)
 
 
-def check_bytes(name: str, size: int, most: int = MOST_BYTES) -> None:
+def check_bytes(name: str, size: int, most: int = limits.FILE_BYTES) -> None:
     """Refuse a file that is, or unpacks to, more than can be read."""
     if size > most:
         raise NoughtsError(
@@ -134,9 +127,9 @@ def check_bytes(name: str, size: int, most: int = MOST_BYTES) -> None:
 def check_shape(name: str, rows: int, columns: int) -> None:
     """Refuse a table that is larger than can be read."""
     for count, most, what in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, MOST_CELLS, "cells"),
+        (rows, limits.FILE_ROWS, "rows"),
+        (columns, limits.FILE_COLUMNS, "columns"),
+        (rows * columns, limits.FILE_CELLS, "cells"),
     ):
         if count > most:
             raise NoughtsError(f"{name} has over {most:,} {what}, which is the limit. Split it.")

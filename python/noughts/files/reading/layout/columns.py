@@ -13,6 +13,7 @@ from noughts.files.reading.layout.transcripts import lists_moves
 from noughts.files.reading.sheet import Sheet
 from noughts.files.reading.words import ROLES, number_in
 from noughts.files.tables import BOARD_COLUMNS
+from noughts.game.forms import game_from
 from noughts.game.rules import Game
 
 #: Columns by their role. Those given in a bare list have the role "".
@@ -100,14 +101,15 @@ def board_places(sheet: Sheet) -> list[int]:
 
 
 def _in_columns(sheet: Sheet) -> Game:
-    places = board_places(sheet)
-    sizes = np.column_stack([sheet.column(place).map(number_in, np.int64) for place in places])
-    rows = np.flatnonzero((sizes >= 0).all(axis=1))
-    if not len(rows):
+    columns = [sheet.column(place) for place in board_places(sheet)]
+    sizes = np.array([c.map(lambda w: number_in(w.strip().split(" ")[0]), int) for c in columns]).T
+    variants = columns[2].map(lambda word: " ".join(word.lower().split()[1:]), object)
+    if not len(rows := np.flatnonzero((sizes >= 0).all(axis=1))):
         raise sheet.error("rows, cols and k must be whole numbers.", 0)
-    for row in rows[(sizes[rows] != sizes[rows[0]]).any(axis=1)][:1]:
+    changed = (sizes != sizes[rows[0]]).any(axis=1) | (variants != variants[rows[0]])
+    for row in rows[changed[rows]]:
         raise sheet.error("the board changes here. Keep each board in a file of its own.", row)
     try:
-        return Game(*sizes[rows[0]].tolist())
+        return game_from([*sizes[rows[0]].tolist(), *variants[rows[0]].split()])
     except NoughtsError as error:
         raise sheet.error(str(error), rows[0]) from error

@@ -28,6 +28,7 @@ PADDING = MISSING | {"-", "--", "---", "-1", ".", "_"}
 NOTATIONS = {
     "name": re.compile(r"([a-s])(\d{1,2})"),
     "number": re.compile(r"(\d{1,3})"),
+    "column": re.compile(r"[a-s]|\d{1,2}"),
     "pair": re.compile(r"[(\[]?\s*(\d{1,2})\s*[-,:/ ]\s*(\d{1,2})\s*[)\]]?"),
 }
 TEXTS_AT_ONCE = 20_000
@@ -67,7 +68,9 @@ def _spaced(text: str) -> str:
 
 def is_move(word: str) -> bool:
     """Tell whether a word could be a move on some board."""
-    return any(pattern.fullmatch(clean(word)) for pattern in NOTATIONS.values())
+    return any(
+        pattern.fullmatch(clean(word)) for kind, pattern in NOTATIONS.items() if kind != "column"
+    )
 
 
 O_FIRST = "O moves first, but in noughts X always does. Swap the marks."

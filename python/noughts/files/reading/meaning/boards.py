@@ -15,8 +15,9 @@ from noughts.files.reading.meaning.verdicts import Reading, chosen, note_rows
 from noughts.files.reading.sheet import Fault, Sheet, overlong
 from noughts.files.reading.words import EMPTY_MARKS, MISSING, clean, text_of
 from noughts.game import lines as rules
+from noughts.game.faults import FAULTS, faults
 from noughts.game.notation import board_texts
-from noughts.game.rules import Game, lines_of
+from noughts.game.rules import Game
 
 UNKNOWN = 3
 _TURNED = np.array([rules.EMPTY, rules.O, rules.X, UNKNOWN], np.int8)
@@ -157,7 +158,7 @@ def _reading(
         turned = np.isin(games, games[first & (boards.max(axis=1) == rules.O)])
     boards[turned] = _TURNED[boards[turned]]
     unknown = boards.max(axis=1, initial=0) == UNKNOWN
-    impossible = rules.faults(boards, lines_of(game))
+    impossible = faults(boards % UNKNOWN, game)  # the rules take nothing but marks
     if "" in cells.symbols and "" not in meaning.empty:
         rows = np.flatnonzero(unknown)
         absent = rows[(cells.codes[rows] == cells.symbols.index("")).all(axis=1)]
@@ -172,12 +173,12 @@ def _reading(
 
     def bad_board(row: int) -> tuple[int, str]:
         (text,) = board_texts(boards[row : row + 1], game.cols)
-        return row, f"the board {text} is impossible: {rules.FAULTS[impossible[row]]}."
+        return row, f"the board {text} is impossible: {FAULTS[impossible[row]]}."
 
-    faults = [*cells.faults, Fault(unknown, bad_symbol), Fault(impossible != 0, bad_board)]
+    found = [*cells.faults, Fault(unknown, bad_symbol), Fault(impossible != 0, bad_board)]
     option = f"symbols='{meaning.x},{meaning.o},{meaning.empty[0]}'"
     said = str(meaning) * guessed
     if view == "mover":
         said = said.replace("for X", "for the mover").replace("for O", "for the other")
         option = f"view='mover', {option}"
-    return Reading(said, option, boards, faults), meaning, turned
+    return Reading(said, option, boards, found), meaning, turned

@@ -16,10 +16,10 @@ from noughts.files.reading.meaning.boards import Meaning, Options, boardless, re
 from noughts.files.reading.meaning.verdicts import note_rows, note_skipped
 from noughts.files.reading.sheet import Sheet
 from noughts.files.reading.words import MISSING, Column, clean, plain
-from noughts.game import lines as rules
+from noughts.game import boards as rules
 from noughts.game.lines import DRAW, PLAYING, O, X
 from noughts.game.notation import cell_columns
-from noughts.game.rules import Game, lines_of
+from noughts.game.rules import Game
 from noughts.simulation.games import with_game
 
 BLANK, UNKNOWN = -2, -3
@@ -44,7 +44,7 @@ def read_winners(column: Column, truth: Array, meaning: Meaning | None = None) -
 
     `truth` is what the rules say, and `meaning` how the same table writes its marks.
     """
-    words = [_bare(word) for word in column.words]
+    words = [re.sub(r"^player[ _]?|[ _]?(wins?|won)$", "", clean(w[:100])) for w in column.words]
     numberings = [_OURS, _SIGNED, *([_SCORES] if {"0.5", "0,5"} & set(words) else [])]
     if meaning is not None:
         numberings.insert(0, {meaning.x: X, meaning.o: O, meaning.empty[0]: DRAW})
@@ -57,10 +57,6 @@ def read_winners(column: Column, truth: Array, meaning: Meaning | None = None) -
         return int((labels == UNKNOWN).sum()), int(disagreeing(labels, truth).sum())
 
     return min(map(read, numberings), key=misfits)
-
-
-def _bare(word: str) -> str:
-    return re.sub(r"^player[ _]?|[ _]?(wins?|won)$", "", clean(word[:100]))
 
 
 def disagreeing(labels: Array, truth: Array) -> Array:
@@ -147,7 +143,5 @@ def positions_of(sheet: Sheet, cells: Cells, game: Game, options: Options) -> pd
             sheet.note("its winners may be the mover's too, so they are left as written_winner.")
             columns["written_winner"] = kept(sheet, place)
         else:
-            columns["winner"] = _winners(
-                sheet, place, rules.winners(boards, lines_of(game)), meaning
-            )
+            columns["winner"] = _winners(sheet, place, rules.winners(boards, game), meaning)
     return with_game(pd.DataFrame(columns), game)

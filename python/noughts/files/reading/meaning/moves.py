@@ -23,7 +23,8 @@ from noughts.files.reading.layout.transcripts import (
 from noughts.files.reading.meaning.boards import Meaning, Options, boardless, read_boards
 from noughts.files.reading.meaning.verdicts import Reading
 from noughts.files.reading.sheet import OTHER_BOARD, Fault, Sheet
-from noughts.files.reading.words import EMPTY_MARKS, ROLES, clean
+from noughts.files.reading.words import EMPTY_MARKS, ROLES, clean, number_in
+from noughts.game.columns import dropped
 from noughts.game.lines import SEATS, X
 from noughts.game.rules import Game
 from noughts.simulation import referee
@@ -38,8 +39,11 @@ def readings_of(
     counts = np.bincount(sample[sample >= 0], minlength=len(transcript.words))
     used = {clean(transcript.words[token]): counts[token] for token in np.flatnonzero(counts)}
     # A file keeps to one notation: a number among names is a slip, not a move.
-    notation = max(NOTATIONS, key=lambda k: sum(used[w] for w in used if NOTATIONS[k].fullmatch(w)))
-    firsts = (0, 1) if notation != "name" and first is None else (first or 0,)
+    kinds = [kind for kind in NOTATIONS if game.gravity or kind != "column"]
+    notation = max(kinds, key=lambda k: sum(used[w] for w in used if NOTATIONS[k].fullmatch(w)))
+    firsts = (0, 1) if notation in ("number", "pair") and first is None else (first or 0,)
+    if notation == "number" and game.gravity and max(map(number_in, used), default=0) <= game.cols:
+        notation = "column" if game.rows > 2 else notation  # no game stays in the top row
     return [_reading(sheet, transcript, notation, one, game, len(firsts) > 1) for one in firsts]
 
 
@@ -50,6 +54,7 @@ def _reading(
     column_first = bool(re.search(r"col(umn)?_row", names))
     cells = [_cell(word, notation, first, game, column_first) for word in transcript.words]
     moves = np.array([*cells, NO_MOVE], move_type(game))[transcript.tokens]
+    moves = dropped(moves, game) if notation == "column" else moves
     winners, faults, plies = referee.referee(moves, game)
 
     def explain(item: int) -> tuple[int, str]:
@@ -61,14 +66,14 @@ def _reading(
         return int(rows[rows >= 0][-1]), cause
 
     pair = "columns, then rows," if column_first else "rows, then columns,"
-    meaning = f"{pair if notation == 'pair' else 'cells'} counted from {first}" * guessed
+    what = {"pair": pair, "column": "columns"}.get(notation, "cells")
     unfinished = (faults == referee.UNFINISHED) & (plies > 0)
     illegal = Fault((faults != referee.SOUND) & ~unfinished, explain)
     moved = transcript.rows.shape[1] > 1 and transcript.turned is None  # a row a move
     beside = _board_faults(sheet, transcript.rows, moves, game) if moved else []
     beside = [replace(fault, mask=fault.mask & ~illegal.mask) for fault in beside]
     found = [*transcript.faults, *beside, illegal, Fault(unfinished, explain, mild=True)]
-    return Reading(meaning, f"first_cell={first}", moves, found)
+    return Reading(f"{what} counted from {first}" * guessed, f"first_cell={first}", moves, found)
 
 
 def _cell(word: str, notation: str, first: int, game: Game, column_first: bool) -> int:
@@ -76,7 +81,9 @@ def _cell(word: str, notation: str, first: int, game: Game, column_first: bool) 
     match = NOTATIONS[notation].fullmatch(word)
     if match is None:
         return NO_MOVE if word in PADDING else NO_CELL
-    if notation == "name":
+    if notation == "column":
+        row, col = 0, ord(word) - ord("a") if word.isalpha() else int(word) - first
+    elif notation == "name":
         row, col = int(match[2]) - 1, ord(match[1]) - ord("a")
     elif notation == "number":
         row, col = divmod(int(match[1]) - first, game.cols)
@@ -93,6 +100,8 @@ def _cause(fault: int, moves: Array, ply: int, word: str, winner: int, game: Gam
     if fault == referee.AFTER_THE_END:
         end = f"{SEATS[winner]} won" if winner else "the board was full"
         return f"play goes on after {end} on move {ply}."
+    if fault == referee.NOT_OPEN:
+        return f"move {ply + 1} is {game.names[moves[ply]]}, which has an empty cell below it."
     if fault == referee.TAKEN:
         earlier = moves.tolist().index(moves[ply])
         taker = SEATS[1 + earlier % 2]

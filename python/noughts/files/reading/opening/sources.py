@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from noughts.base import limits
 from noughts.base.errors import NoughtsError, described, shown, unknown
 from noughts.base.paths import existing_file
 from noughts.base.progress import progress
@@ -22,7 +23,6 @@ from noughts.files.archive import MANIFEST
 from noughts.files.reading.opening.text import read_text, recoded
 from noughts.files.reading.sheet import (
     FRAME,
-    MOST_MARKUP_BYTES,
     ROWS_SEARCHED,
     Sheet,
     check_bytes,
@@ -31,6 +31,7 @@ from noughts.files.reading.sheet import (
 from noughts.files.reading.words import header_score, is_data, text_of
 from noughts.files.saving import load
 from noughts.files.tables import METADATA, VERSION
+from noughts.game.forms import game_from
 from noughts.game.rules import Game
 from noughts.simulation.games import Games
 
@@ -66,8 +67,8 @@ def from_frame(name: str, frame: pd.DataFrame, stated: object = None) -> Sheet:
     check_shape(name, *frame.shape)
     named = [level for level in frame.index.names if level is not None and level not in frame]
     stated = stated or frame.attrs.get("game")
-    if isinstance(stated, list | tuple | np.ndarray) and len(stated) == 3:
-        stated = Game(*stated)
+    if isinstance(stated, list | tuple | np.ndarray) and len(stated) >= 3:
+        stated = game_from(list(stated))
     if not isinstance(stated, Game | None):
         raise NoughtsError(f"{name} gives its game as {shown(stated)}, not as [rows, cols, k].")
     frame = frame.reset_index(named) if named else frame
@@ -139,7 +140,7 @@ def _from_parquet(file: Path) -> Sheet:
 
 
 def _from_json(name: str, data: bytes) -> Sheet:
-    check_bytes(name, len(data), MOST_MARKUP_BYTES)
+    check_bytes(name, len(data), limits.MARKUP_BYTES)
     records = _json_values(name, data.decode())
     if len(records) == 1 and isinstance(records[0], list):
         records = records[0]
@@ -165,7 +166,7 @@ def _from_workbook(file: Path, title: str | None) -> Sheet:
     """Read the worksheet with this title, or the only one that holds games or positions."""
     with zipfile.ZipFile(file) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
-    check_bytes(file.name, unpacked, MOST_MARKUP_BYTES)
+    check_bytes(file.name, unpacked, limits.MARKUP_BYTES)
     with _book(file, results=False) as book:
         title = _chosen(file.name, {page.title: page for page in book.worksheets}, title)
         rows = _all_rows(file.name, book[title])
