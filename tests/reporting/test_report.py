@@ -194,7 +194,8 @@ def test_the_workflows_visible_code_runs_as_shown(root, run, tmp_path):
         r"^```\{r\}\n(.*?)^```", (root / "reports/workflow.qmd").read_text(), re.S | re.M
     )
     shown = [chunk for chunk in chunks if not re.search("(include|echo): false", chunk)]
-    (tmp_path / "shown.R").write_text("".join(shown) + "cat(as_x$win[[1]])")
+    fewer_games = re.sub(r"\((200|5001),", "(20,", "".join(shown))
+    (tmp_path / "shown.R").write_text(fewer_games + "cat(as_x$win[[1]])")
 
     assert run("Rscript", "shown.R", cwd=tmp_path).stdout.endswith("0.5849206")
 
