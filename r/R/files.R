@@ -20,8 +20,9 @@
 #' @param sheet The worksheet's name, if a workbook has several with data.
 #' @param encoding A text file's encoding, if it is not Unicode or Windows-1252.
 #' @inheritParams nt_game
-#' @returns A tibble. Games have a row each, as from [nt_simulate()]. Positions have the board in
-#'   `X1` to `X9` (0 empty, 1 X, 2 O), and the source's other columns.
+#' @returns A tibble. Games have a row each, with `game`, `x`, `o`, `moves` and `winner`.
+#'   Positions have the board in `X1` to `X9` (0 empty, 1 X, 2 O), and the source's other
+#'   columns.
 #' @examplesIf nt_available()
 #' file <- tempfile(fileext = ".csv")
 #' writeLines(c("X;O;Moves", "Ann;Bo;a1 a2 b1 b2 c1"), file)
@@ -60,8 +61,10 @@ nt_read_positions <- function(source, ..., game = NULL, first_cell = NULL, symbo
 #'
 #' @param source Games, or anything that [nt_read_games()] reads.
 #' @inheritParams nt_read_games
-#' @returns A list of two tibbles: `players`, the best first, and `games`, each with its losing
-#'   `move` and the `better` ones. On a board of over 16 cells only the loser's last move is judged.
+#' @returns A list of two tibbles. `players`, the best first, has `player`, `games`, `wins`,
+#'   `draws`, `losses`, `score` and `mistakes`. `games` has `game`, `x`, `o`, `moves`, `winner` and
+#'   `loser`; then the losing move as `ply`, `move`, `board`, `better` and `cause`; and `method`. On
+#'   a board that is too large to solve, only the loser's last move is judged.
 #' @examplesIf nt_available()
 #' nt_review(nt_simulate(5, x = "one_step", seed = 1))
 #' @export

@@ -11,6 +11,12 @@ late_packages <- list(
   keras = keras_packages, tensorflow = keras_packages, distributed = "distributed>=2025.1"
 )
 
+# reticulate prefers an old r-reticulate environment to its own, even if the variable is unset.
+managed_advice <- paste(
+  "To have everything fetched instead, restart R and first run",
+  "Sys.setenv(RETICULATE_PYTHON = \"managed\")."
+)
+
 .onLoad <- function(libname, pkgname) {
   # reticulate must never be loaded inside rpy2: the process would hang at exit.
   if (!isTRUE(getOption("noughts.python_is_host"))) {
@@ -27,7 +33,10 @@ start_python <- function(call) {
     reticulate::import_from_path("noughts.api.dispatch", path = home, convert = FALSE),
     error = function(error) {
       abort_noughts(
-        c("The engine did not start.", i = "Run `nt_setup()` to see what is missing."),
+        c(
+          "The engine did not start.",
+          i = "Run `nt_setup()` to see what is missing.", i = managed_advice
+        ),
         call, parent = error
       )
     }
@@ -102,7 +111,7 @@ library_rows <- function(wanted, needed_for) {
   names <- sub("[>=].*", "", wanted)
   modules <- c(beautifulsoup4 = "bs4", `liac-arff` = "arff", `scikit-learn` = "sklearn")[names]
   found <- vapply(ifelse(is.na(modules), names, modules), has_module, logical(1))
-  pip <- paste0("Run pip install \"", wanted, "\" in that Python, or unset RETICULATE_PYTHON.")
+  pip <- paste0("Run pip install \"", wanted, "\" in that Python. ", managed_advice)
   setup_rows(names, found, needed_for, if (is_managed()) "It is fetched on first use." else pip)
 }
 

@@ -62,8 +62,9 @@ take a column for every cell.}
 \item{encoding}{A text file's encoding, if it is not Unicode or Windows-1252.}
 }
 \value{
-A tibble. Games have a row each, as from \code{\link[=nt_simulate]{nt_simulate()}}. Positions have the board in
-\code{X1} to \code{X9} (0 empty, 1 X, 2 O), and the source's other columns.
+A tibble. Games have a row each, with \code{game}, \code{x}, \code{o}, \code{moves} and \code{winner}.
+Positions have the board in \code{X1} to \code{X9} (0 empty, 1 X, 2 O), and the source's other
+columns.
 }
 \description{
 \code{nt_read_games()} replays every game to check it and to find its winner. \code{nt_read_positions()}

@@ -67,7 +67,8 @@ def test_rows_and_lines_carry_over_from_chunk_to_chunk(tmp_path, monkeypatch):
     monkeypatch.setattr(transcripts, "TEXTS_AT_ONCE", 7)
     games = nt.simulate(300, seed=1)
     table = games.to_frame().assign(x=["a\nb", "c,d", "e"] * 100)
-    (tmp_path / "games.csv").write_text(table.to_csv(index=False) + "\n" * 100 + "1,a,b,a1 a1,1")
+    rows = table.to_csv(index=False, lineterminator="\n") + "\n" * 100 + "1,a,b,a1 a1,1"
+    (tmp_path / "games.csv").write_bytes(rows.encode())
 
     with pytest.warns(UserWarning, match="line 502: move 2 is a1"):
         found = read_games(tmp_path / "games.csv", skip_bad=True)

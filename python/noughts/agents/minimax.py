@@ -6,16 +6,24 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from noughts.agents.base import Agent, best_of, call_name
+from noughts.agents.base import Agent, Attempt, Probe, best_of, call_name
 from noughts.base import limits
 from noughts.base.checks import flag, whole
 from noughts.base.compiled import Array, inline, interruptible, kernel
 from noughts.base.errors import NoughtsError
 from noughts.game.boards import legal_cells
-from noughts.game.codes import arrangements, code_count, code_weights, require_solvable, solvable
+from noughts.game.codes import (
+    arrangements,
+    code_count,
+    code_weights,
+    is_small,
+    require_solvable,
+    solvable,
+)
 from noughts.game.geometry import Rules, rules_of
-from noughts.game.lines import DRAW, PLAYING, X
+from noughts.game.lines import DRAW, PLAYING, O, X, movers
 from noughts.game.moves import place, result_of, set_up, take_back
+from noughts.game.positions import graph_of
 from noughts.game.rules import Game
 
 # A win scores WIN less the ply on which it comes, so the quickest win and the slowest loss are
@@ -47,8 +55,39 @@ class Minimax(Agent):
         scores = interruptible(lambda stop: _scores(boards, rules, aims, known, stop))
         return best_of(scores, legal_cells(boards, game))
 
+    def attempt(
+        self, boards: Array, game: Game, rng: Generator, probe: Probe | None = None
+    ) -> Attempt:
+        if probe is None or self.forks or not (self._to_the_end(game) and is_small(game)):
+            return super().attempt(boards, game, rng, probe)
+        # A table is being made. Its graph gives the same moves, with no search to compile.
+        legal = legal_cells(boards, game)
+        scores = _move_scores(_solved_scores(game), graph_of(game).nodes(boards), boards, game)
+        return Attempt(best_of(scores, legal), np.zeros(len(boards)))
+
     def _to_the_end(self, game: Game) -> bool:
         return self.depth is None or (self.depth >= game.cells and solvable(game))
+
+
+@lru_cache(maxsize=2)
+def _solved_scores(game: Game) -> Array:
+    """Score every position for the player who has just moved, from the last ply back."""
+    graph = graph_of(game)
+    scores = np.zeros(graph.size, np.int32)
+    for ply in range(game.cells, 0, -1):
+        nodes = np.arange(graph.size)[graph.layer(ply)]
+        winners, worth = graph.links.winners[nodes], WIN - (ply - 1)
+        scores[nodes] = np.where(winners == O - ply % 2, worth, -worth) * (winners > DRAW)
+        nodes = nodes[winners == PLAYING]
+        scores[nodes] = -_move_scores(scores, nodes, graph.boards(nodes), game).max(axis=1)
+    return scores
+
+
+def _move_scores(scores: Array, nodes: Array, boards: Array, game: Game) -> Array:
+    rows, cells = np.nonzero(legal_cells(boards, game))
+    found = np.full(boards.shape, -UNBOUNDED)
+    found[rows, cells] = scores[graph_of(game).children(nodes[rows], movers(boards)[rows], cells)]
+    return found
 
 
 # The transposition table: the weights of a board's code, and for each code how far each bound has

@@ -1,6 +1,7 @@
 """The entry point: the list of commands, and errors as one line."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -52,6 +53,9 @@ def _root(
 
 def main() -> None:
     """Run a command. Bad input prints one line and exits with 2."""
+    # Compiling makes many objects, and looking through them for garbage took a tenth of its time.
+    gc.freeze()
+    gc.set_threshold(200_000)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # as in the files that we write
