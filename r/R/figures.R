@@ -10,7 +10,7 @@
 #' | [nt_audit()] | `"mistakes"`, `"losing_line"` |
 #' | [nt_tournament()] | `"standings"`, `"head_to_head"` |
 #' | [nt_compare()] | `"difference"` |
-#' | [nt_sweep()] | `"seeds"` |
+#' | [nt_sweep()] | `"seeds"`, or the name of a setting that varies |
 #' | An agent | `"learning_curve"` if it has one, `"openings"`, `"mistake_rate"`, `"policy"` |
 #' | A board, or up to 12 | `"position"`, `"values"` |
 #' | [nt_study()] | `"win_rates"`, `"lengths"`, `"replay"`, and others above that it has |

@@ -38,7 +38,7 @@ A ggplot.
    \code{\link[=nt_audit]{nt_audit()}} \tab \code{"mistakes"}, \code{"losing_line"} \cr
    \code{\link[=nt_tournament]{nt_tournament()}} \tab \code{"standings"}, \code{"head_to_head"} \cr
    \code{\link[=nt_compare]{nt_compare()}} \tab \code{"difference"} \cr
-   \code{\link[=nt_sweep]{nt_sweep()}} \tab \code{"seeds"} \cr
+   \code{\link[=nt_sweep]{nt_sweep()}} \tab \code{"seeds"}, or the name of a setting that varies \cr
    An agent \tab \code{"learning_curve"} if it has one, \code{"openings"}, \code{"mistake_rate"}, \code{"policy"} \cr
    A board, or up to 12 \tab \code{"position"}, \code{"values"} \cr
    \code{\link[=nt_study]{nt_study()}} \tab \code{"win_rates"}, \code{"lengths"}, \code{"replay"}, and others above that it has \cr

@@ -29,6 +29,7 @@ from noughts.reporting import (
     position_figures,
     rate_figures,
     study_figures,
+    sweep_figures,
 )
 from noughts.reporting.ggplot2 import RPlot, for_r
 from noughts.reporting.spec import Figure, to_plotnine
@@ -50,7 +51,8 @@ def plot(
 
     Kinds, with the default first:
 
-    - `evaluate()`: win_rates, noise. `compare()`: difference. `sweep()`: seeds.
+    - `evaluate()`: win_rates, noise. `compare()`: difference.
+    - `sweep()`: seeds, or the name of a setting that varies, for the win rate against it.
     - Games: lengths, openings, replay.
     - An evaluator: training, calibration, openings.
     - An audit: mistakes, losing_line. A tournament: standings, head_to_head.
@@ -151,7 +153,9 @@ def _table_kinds(table: pd.DataFrame) -> Kinds:
     columns = set(table.columns) if len(table) else set()
     rates = {"agent", "opponent", "seat", "win", "draw", "loss", "method", "win_low", "win_high"}
     if columns >= rates | {"seed"}:
-        return {"seeds": lambda: rate_figures.seeds(table)}
+        return {"seeds": lambda: rate_figures.seeds(table)} | sweep_figures.figures_of(table)
+    if columns >= rates | {"n_seeds"} and (by_setting := sweep_figures.figures_of(table)):
+        return by_setting
     if columns >= rates:
         return {
             "win_rates": lambda: rate_figures.win_rates(table),
