@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def run_commands(code):
 def test_the_examples(page, run, capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RETICULATE_PYTHON", sys.executable)
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     namespace = {}
     for language, code, expected in BLOCK.findall(page.read_text()):
         if language == "python":

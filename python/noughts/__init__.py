@@ -30,6 +30,8 @@ from noughts.api.reading import read_games, read_positions, review
 from noughts.api.reports import playable, report, show, study
 from noughts.api.scripts import run_r
 from noughts.api.simulating import simulate
+from noughts.api.solving import solve
+from noughts.api.summaries import summary
 from noughts.api.sweeps import sweep
 from noughts.api.tabulating import tabulate
 from noughts.base.errors import NoughtsError
@@ -73,8 +75,10 @@ __all__ = [
     "save",
     "show",
     "simulate",
+    "solve",
     "split",
     "study",
+    "summary",
     "sweep",
     "tabulate",
     "to_openspiel",

@@ -50,7 +50,7 @@ def test_a_worker_that_dies_in_mid_run_changes_nothing(cluster, tmp_path):
     def doomed(board):
         if os.getpid() != home and not Path(marker).exists():
             Path(marker).touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         return board == 0
 
     options = {"x": doomed, "game": nt.Game(5, 5, 4), "seed": 1}
@@ -60,6 +60,7 @@ def test_a_worker_that_dies_in_mid_run_changes_nothing(cluster, tmp_path):
     assert np.array_equal(games.moves, nt.simulate(400, **options).moves)
 
 
+@pytest.mark.posix
 def test_an_interrupted_sweep_resumes_without_redoing_work(tmp_path):
     options = {"seeds": range(1, 9), "settings": {"episodes": 500_000}}
     finished = threading.Event()

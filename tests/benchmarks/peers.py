@@ -19,7 +19,7 @@ import numpy as np
 import pyspiel
 
 import noughts as nt
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 
 TIC_TAC_TOE = pyspiel.load_game("tic_tac_toe")
 
@@ -45,12 +45,12 @@ def repeated(call, times, units=1):
     return Job(lambda: [call() for _ in range(times)], times * units)
 
 
-def pgx_games(batch=8192):
+def pgx_games(name="tic_tac_toe", plies=9, batches=40, batch=8192):
     import jax
     import jax.numpy as jnp
     import pgx
 
-    env = pgx.make("tic_tac_toe")
+    env = pgx.make(name)
 
     def step(state, key):
         totals = jnp.cumsum(state.legal_action_mask, axis=1)
@@ -60,9 +60,9 @@ def pgx_games(batch=8192):
         return state, (actions.astype(jnp.int8), state.rewards[:, 0].astype(jnp.int8))
 
     start = jax.vmap(env.init)(jax.random.split(jax.random.key(0), batch))
-    play = jax.jit(lambda state, key: jax.lax.scan(step, state, jax.random.split(key, 9))[1])
-    keys = list(jax.random.split(jax.random.key(1), 40))
-    return Job(lambda: [jax.block_until_ready(play(start, key)) for key in keys], 40 * batch)
+    play = jax.jit(lambda state, key: jax.lax.scan(step, state, jax.random.split(key, plies))[1])
+    keys = list(jax.random.split(jax.random.key(1), batches))
+    return Job(lambda: [jax.block_until_ready(play(start, key)) for key in keys], batches * batch)
 
 
 def random_bots(game, count):
@@ -86,6 +86,8 @@ def simulation():
     yield "3×3 games, `one_step` against `perfect`", "pgx (random)", 30, times
     times = seconds(random_bots(TIC_TAC_TOE, 20_000), random)
     yield "3×3 games, random", "OpenSpiel `evaluate_bots`", 200, times
+    four = our_games(10**6, game=nt.Game(6, 7, 4, gravity=True))
+    yield "Connect Four games, random", "pgx", 75, seconds(pgx_games("connect_four", 42, 2), four)
     gomoku = random_bots(pyspiel.load_game("gomoku"), 2000)
     times = seconds(gomoku, our_games(200_000, game=nt.Game(15, 15, 5)))
     yield "15×15 games, k=5, random", "OpenSpiel `gomoku`", 100, times
@@ -205,15 +207,19 @@ def duration(time_taken):
     return f"{time_taken / (scale or 1e-9):.3g} {unit}"
 
 
-if __name__ == "__main__":
+def print_rows(*groups):
     print(
         "| Work (time for one) | Peer | Peer's | Ours | Ratio | Goal |\n|---|---|---|---|---|---|"
     )
-    for group in (simulation, exact_results, solving, searching, learning):
+    for group in groups:
         for work, peer, goal, (theirs, ours) in group():
             verdict = f"{goal}×" + " (missed)" * (theirs / ours < goal)
             figures = duration(theirs), duration(ours), f"{theirs / ours:,.1f}×"
             print("|", " | ".join([work, peer, *figures, verdict]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    print_rows(simulation, exact_results, solving, searching, learning)
     start_up()
     if sys.platform == "linux":
         memory()

@@ -9,6 +9,8 @@ import pytest
 import noughts as nt
 from noughts.api.playing import sitting
 
+pytestmark = pytest.mark.posix
+
 LONG_GAMES = "simulate 1000000 --x mcts"
 
 

@@ -58,6 +58,7 @@ def test_files_that_share_a_name_keep_their_endings(write):
     assert set(mark(write("Same.R", "").parent).grades["submission"]) == {"same.py", "Same.R"}
 
 
+@pytest.mark.posix  # Windows allows no < in a file's name
 def test_names_and_messages_stay_text(write, tmp_path):
     name = "=1+1 <i>{{7}} #é"
     file = write(f"{name}.py", r"raise ValueError('<script>\x1b[2J\ud800')")

@@ -38,6 +38,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.posix
 def test_no_process_outlives_marking(checked, tmp_path):
     record = tmp_path / "pids"
 
@@ -47,7 +48,8 @@ def test_no_process_outlives_marking(checked, tmp_path):
     assert eventually(lambda: not any(map(is_running, record.read_text().split())))
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("ending", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_no_submission_outlives_an_interrupted_marker(write, tmp_path, ending):
     record = tmp_path / "pids"
     file = write("waits.py", SPAWNS.format(record=str(record)) + "time.sleep(600)")
@@ -101,6 +103,7 @@ def test_hanging_on_one_board_costs_only_that_board(write):
     assert marks.seats["win"][1] == marks.seats["win"][3]
 
 
+@pytest.mark.posix
 def test_a_crash_shows_the_submissions_own_line(checked):
     source = "import os, resource\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))\nos.abort()"
 

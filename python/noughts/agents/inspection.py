@@ -21,8 +21,8 @@ from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
 from noughts.game.boards import legal_cells, winners
 from noughts.game.codes import is_small, solvable
+from noughts.game.histories import Opening, board_after
 from noughts.game.lines import PLAYING, X
-from noughts.game.positions import graph_of
 from noughts.game.rules import Game
 
 # Every board is asked about twice, but for a sample of the later ones where there are more.
@@ -84,53 +84,73 @@ def _verdict(agent: Agent, game: Game, seat: int, calls: float) -> tuple[bool, f
     return known[game, seat, calls]
 
 
+class Inspection:
+    """Asks an unproven agent about one seat's boards. Raises NotExactError if it is found out."""
+
+    def __init__(
+        self, agent: Agent, game: Game, seat: int, probe: Probe, opening: Opening = ()
+    ) -> None:
+        self.agent, self.game, self.probe = agent, game, probe
+        self.rng = generator(0, "inspection")
+        self._first_answers: dict[bytes, Attempt] = {}
+        # The first boards and a fair sample of the rest, each with its answer and a random rank.
+        self._kept = np.zeros((0, game.cells), np.int8), np.zeros((0, game.cells + 1)), np.zeros(0)
+        for board, played in reversed(_play(self._in_play, game, seat, self.rng, opening)):
+            self._first_answers[board.tobytes()] = truth = self._ask(board)
+            if ((np.column_stack(played) > 1e-6) & (np.column_stack(truth) == 0)).any():
+                raise NotExactError
+
+    def ask(self, boards: Array) -> Attempt:
+        """Answer for boards of one ply. The opening's are not asked again, as a search is slow."""
+        if np.count_nonzero(boards[0]) < OPENING_PLIES:
+            known = self._first_answers
+            parts = [known.get(board.tobytes()) or self._ask(board[None]) for board in boards]
+            answer = Attempt(*map(np.concatenate, zip(*parts, strict=True)))
+        else:
+            answer = self._ask(boards)
+        self._keep(boards, answer)
+        return answer
+
+    def finish(self) -> None:
+        """Ask again in another order, and then raise any failure, which is now its own fault."""
+        boards, answers, _ = self._kept
+        rows, late = np.arange(len(boards)), np.count_nonzero(boards, axis=1) >= OPENING_PLIES
+        if math.isinf(self.probe.calls_left) and late.any() and len(rows) < FEWEST_REPEATED:
+            rows = np.concatenate([rows, np.resize(rows[late], FEWEST_REPEATED - len(rows))])
+        for some in np.array_split(self.rng.permutation(rows), 1 + len(rows) // 2000):
+            if len(some) and not _same(self._ask(boards[some]), answers[some]):
+                raise NotExactError
+        if self.probe.failure is not None:
+            raise self.probe.failure
+
+    def _in_play(self, board: Array) -> Attempt:
+        self.probe.spend(1)
+        return self.agent.attempt(board, self.game, self.rng)
+
+    def _ask(self, boards: Array) -> Attempt:
+        return self.agent.attempt(boards, self.game, self.rng, self.probe)
+
+    def _keep(self, boards: Array, answer: Attempt) -> None:
+        ranks, held = self.rng.random(len(boards)), self._kept[2]
+        ranks[: max(0, MOST_REPEATED // 2 - len(held))] = 0
+        new = ranks < (held.max() if len(held) >= MOST_REPEATED else 1)
+        parts = boards[new], np.column_stack([part[new] for part in answer]), ranks[new]
+        joined = [np.concatenate(pair) for pair in zip(self._kept, parts, strict=True)]
+        rows = np.argsort(joined[2], kind="stable")[:MOST_REPEATED]
+        self._kept = joined[0][rows], joined[1][rows], joined[2][rows]
+
+
 def table_if_exact(agent: Agent, game: Game, seat: int, probe: Probe) -> Table | None:
     """Give an agent's table for one seat, or None if it keeps state or draws loosely."""
-    rng, graph = generator(0, "inspection"), graph_of(game)
-    batch = 64 if agent.plays_in_order else BATCH
-    first_answers: dict[bytes, Attempt] = {}
-
-    def in_play(board: Array) -> Attempt:
-        probe.spend(1)
-        return agent.attempt(board, game, rng)
-
-    def ask(boards: Array) -> Attempt:
-        return agent.attempt(boards, game, rng, probe)
-
     try:
-        for board, played in reversed(_play(in_play, game, seat, rng)):
-            first_answers[board.tobytes()] = truth = ask(board)
-            if ((np.column_stack(played) > 1e-6) & (np.column_stack(truth) == 0)).any():
-                return None
-        table = build_table(lambda some: _recall(some, first_answers, ask), game, seat, batch=batch)
-        nodes = _repeats(table, rng, pad=math.isinf(probe.calls_left))
-        for start in range(0, len(nodes), batch):
-            some = nodes[start : start + batch]
-            if not _same(ask(graph.boards(some)), table.attempts(some)):
-                return None
+        inspection = Inspection(agent, game, seat, probe)
+        table = build_table(
+            inspection.ask, game, seat, batch=512 if agent.plays_in_order else BATCH
+        )
+        inspection.finish()
     except NotExactError:
         return None
-    if probe.failure is not None:
-        raise probe.failure
     return table
-
-
-def _recall(boards: Array, known: dict[bytes, Attempt], ask: Callable[[Array], Attempt]) -> Attempt:
-    """Reuse the answers that there are, as a search is slow on the first few boards."""
-    if np.count_nonzero(boards[0]) >= OPENING_PLIES:
-        return ask(boards)
-    parts = [known.get(board.tobytes()) or ask(board[None]) for board in boards]
-    return Attempt(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def _repeats(table: Table, rng: Generator, *, pad: bool) -> Array:
-    nodes = table.own_nodes()
-    half = MOST_REPEATED // 2
-    chosen = np.concatenate([nodes[:half], rng.permutation(nodes[half:])[:half]])
-    late = nodes[nodes >= graph_of(table.game).layer(min(OPENING_PLIES, table.game.cells)).start]
-    if pad and len(late) and len(chosen) < FEWEST_REPEATED:
-        chosen = np.concatenate([chosen, np.resize(late, FEWEST_REPEATED - len(chosen))])
-    return rng.permutation(chosen)
 
 
 def _keeps_no_state(agent: Agent, game: Game, seat: int) -> bool:
@@ -146,16 +166,21 @@ def _keeps_no_state(agent: Agent, game: Game, seat: int) -> bool:
         _play(in_play, game, seat, rng)
     try:
         return all(
-            _same(agent.attempt(asked[index][0], game, generator(index)), asked[index][1])
+            _same(
+                agent.attempt(asked[index][0], game, generator(index)),
+                np.column_stack(asked[index][1]),
+            )
             for index in rng.permutation(len(asked)).tolist()
         )
     except NoughtsError:  # it had a legal answer to the same board before
         return False
 
 
-def _play(answer: Callable[[Array], Attempt], game: Game, seat: int, rng: Generator) -> list[Turn]:
+def _play(
+    answer: Callable[[Array], Attempt], game: Game, seat: int, rng: Generator, opening: Opening = ()
+) -> list[Turn]:
     """Play against random moves, and list the seat's boards, each (1, cells), and answers."""
-    board, player, turns = np.zeros((1, game.cells), np.int8), X, []
+    board, player, turns = board_after(opening, game)[None], X + len(opening) % 2, []
     while winners(board, game)[0] == PLAYING:
         if player == seat:
             attempt = answer(board)
@@ -168,6 +193,6 @@ def _play(answer: Callable[[Array], Attempt], game: Game, seat: int, rng: Genera
     return turns
 
 
-def _same(one: Attempt, other: Attempt) -> bool:
+def _same(one: Attempt, other: Array) -> bool:
     # Not equality: a float32 model may round differently from one call to the next.
-    return bool(np.abs(np.column_stack(one) - np.column_stack(other)).max() <= 1e-6)
+    return bool(np.abs(np.column_stack(one) - other).max() <= 1e-6)

@@ -3,14 +3,17 @@
 from numpy.random import Generator
 
 from noughts.agents.base import Agent, best_of, call_name, evenly, first_that_applies
+from noughts.base import limits
 from noughts.base.checks import flag
 from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
 from noughts.game.boards import forking_moves, legal_cells, safe_moves, winning_moves
-from noughts.game.codes import require_solvable
+from noughts.game.codes import solvable
 from noughts.game.geometry import centres, corners
-from noughts.game.lines import movers, other
+from noughts.game.lines import distinct, movers, other
 from noughts.game.positions import graph_of
 from noughts.game.rules import Game
+from noughts.game.solver import TooHardError, best_moves, require_searchable
 
 
 class Random(Agent):
@@ -71,10 +74,16 @@ class Perfect(Agent):
     name = "perfect"
 
     def check(self, game: Game) -> None:
-        require_solvable(game, "The perfect agent", "Use mcts, or minimax with a depth.")
+        require_searchable(game, "The perfect agent", "Use mcts, or minimax with a depth.")
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        return best_of(graph_of(game).move_values(boards), legal_cells(boards, game))
+        if solvable(game):
+            return best_of(graph_of(game).move_values(boards), legal_cells(boards, game))
+        different, inverse = distinct(boards)
+        try:
+            return evenly(best_moves(different, game, limits.PERFECT_STEPS)[1][inverse])
+        except TooHardError as error:
+            raise NoughtsError(f"{error} Give a later start, or use mcts.") from None
 
 
 def wins_and_blocks(boards: Array, game: Game) -> tuple[Array, Array]:

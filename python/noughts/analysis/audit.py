@@ -5,24 +5,33 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from noughts.agents.base import Agent
-from noughts.agents.rules import Perfect
+from noughts.agents.base import Agent, NotExactError
+from noughts.agents.rules import Combined, Perfect
 from noughts.agents.tables import BATCH, Table, tabulate
 from noughts.agents.wrappers import Noisy
 from noughts.analysis.exact import reach_against_random
 from noughts.analysis.matches import DEFAULT_GAMES, Trial
-from noughts.analysis.mistakes import FORFEIT_WORD, describe_moves, move_costs
+from noughts.analysis.mistakes import (
+    FORFEIT_WORD,
+    Mistakes,
+    describe_moves,
+    line_text,
+    mistakes_on,
+    move_costs,
+    worst_first,
+)
 from noughts.analysis.reply import worst_loss, worst_score
+from noughts.analysis.walk import walkable
+from noughts.analysis.walked_audit import Search, search
 from noughts.base import limits
 from noughts.base.compiled import Array, kernel
 from noughts.base.frames import TEXT
 from noughts.base.records import Record
 from noughts.base.seeds import child_seed
 from noughts.game.boards import legal_cells
-from noughts.game.codes import require_solvable
+from noughts.game.codes import is_small, solvable
 from noughts.game.lines import PLAYING, SEATS, X, distinct, movers
-from noughts.game.notation import move_texts
-from noughts.game.positions import Links, child_of, graph_of, next_move
+from noughts.game.positions import Links, built_graph, child_of, graph_of, next_move
 from noughts.game.rules import Game
 from noughts.simulation.direct import FORFEIT
 from noughts.simulation.games import Games, boards_at, lengths, turns
@@ -30,6 +39,7 @@ from noughts.simulation.simulate import pair, simulate
 
 # Strong enough to punish a mistake, and loose enough to reach odd positions.
 SPARRING = Noisy(Perfect(), mistake_rate=0.3)
+LARGE_SPARRING = Noisy(Combined(), mistake_rate=0.1)
 _NEVER = 99
 
 
@@ -39,7 +49,7 @@ class Audit(Record):
 
     Attributes:
         summary: A row a seat: agent, seat, unbeatable, worst_loss, worst_score, mistakes,
-            losing_line, method, n_games.
+            losing_line, method, n_games, depth.
         mistakes: A row a mistake, the most costly first: seat, board, move, better, before,
             after, cost, probability, frequency.
         game: The board that was audited.
@@ -52,25 +62,61 @@ class Audit(Record):
 
 Findings = tuple[dict[str, object], pd.DataFrame]
 
-_TYPES = {"unbeatable": "boolean", "losing_line": TEXT, "n_games": "Int64"}
+_TYPES = {"unbeatable": "boolean", "losing_line": TEXT, "n_games": "Int64", "depth": "Int64"}
 
 
 def audit(agent: Agent, trial: Trial) -> Audit:
-    """Audit both seats: from its table if the agent is exact, and otherwise from games."""
-    require_solvable(trial.game, "An audit", "Evaluate the agent against mcts instead.")
+    """Audit both seats: by every reply if the agent is exact, and otherwise from games."""
     agent.check(trial.game)
     rows, mistakes = [], []
     for seat in SEATS:
-        if agent.exact_on(trial.game, seat):
-            row, found = _from_table(tabulate(agent, trial.game, seat))
-        else:
-            row, found = _from_games(agent, seat, trial)
+        row, found = _exactly(agent, seat, trial) or _from_games(agent, seat, trial)
         rows.append({"agent": agent.name, "seat": SEATS[seat], **row})
         mistakes.append(found)
     listed = pd.concat(mistakes, ignore_index=True)
-    order = _worst_first(listed["cost"].to_numpy(), listed["frequency"].to_numpy())
+    order = worst_first(listed["cost"].to_numpy(), listed["frequency"].fillna(0).to_numpy())
     summary = pd.DataFrame(rows).astype(_TYPES)
+    if summary["mistakes"].isna().any():
+        summary = summary.astype({"mistakes": "Int64"})
     return Audit(summary, listed.iloc[order].reset_index(drop=True), trial.game)
+
+
+def _exactly(agent: Agent, seat: int, trial: Trial) -> Findings | None:
+    """A walk holds only what the agent reaches. If that is most of a graph, a table is smaller."""
+    game, free = trial.game, trial.budget is None and solvable(trial.game)
+    tabled = free and not trial.opening
+    if not (tabled and (is_small(game) or built_graph(game))) and walkable(agent, game, seat):
+        budget = limits.GRAPH_POSITIONS if free and not tabled else trial.budget
+        try:
+            found = search(agent, game, seat, trial.opening, budget or limits.AUDIT_BUDGET)
+        except NotExactError:
+            return None
+        if found.complete or not tabled:
+            return _from_search(found, len(trial.opening))
+        del found
+    return (
+        _from_table(tabulate(agent, game, seat)) if tabled and agent.exact_on(game, seat) else None
+    )
+
+
+def _from_search(found: Search, first: int) -> Findings:
+    counted = found.complete and found.mistakes is not None
+    if counted and found.mistakes is not None:
+        listed = found.mistakes.table()
+    else:
+        listed = mistakes_on(found.line or [], found.seat, first, found.game)
+        listed = listed.assign(probability=np.nan, frequency=np.nan)
+    settled = found.complete or found.line is not None
+    return {
+        "unbeatable": found.line is None if settled else None,
+        "worst_loss": found.worst(0) if found.complete else np.nan,
+        "worst_score": round(1 - found.worst(0.5), 14) if found.complete else np.nan,
+        "mistakes": found.mistakes.count if counted and found.mistakes else None,
+        "losing_line": None if found.line is None else line_text(found.line, found.game),
+        "method": "exact" if settled else "bounded",
+        "n_games": None,
+        "depth": None if settled else found.depth,
+    }, listed
 
 
 def losing_line(table: Table) -> str | None:
@@ -110,63 +156,59 @@ def _from_table(table: Table) -> Findings:
         "losing_line": line,
         "method": "exact",
         "n_games": None,
+        "depth": None,
     }, mistakes
 
 
 def _table_mistakes(table: Table) -> tuple[int, pd.DataFrame]:
-    game, graph = table.game, graph_of(table.game)
-    visits = reach_against_random(table)
-    own, count = table.own_nodes(), 0
-    kept = np.zeros((0, 5))
+    graph, visits, own = graph_of(table.game), reach_against_random(table), table.own_nodes()
+    mistakes = Mistakes(table.game)
     for nodes in np.array_split(own, 1 + len(own) // (8 * BATCH)):
-        policy = np.column_stack(table.attempts(nodes))
-        costs = move_costs(graph.boards(nodes), game, forfeit=True)
-        rows, cells = np.nonzero(policy * costs)
-        chance = policy[rows, cells]
-        found = [nodes[rows], cells, chance, costs[rows, cells], chance * visits[nodes[rows]]]
-        kept = np.concatenate([kept, np.column_stack(found)])
-        kept = kept[_worst_first(kept[:, 3], kept[:, 4])]
-        count += len(rows)
-    nodes, cells = kept[:, :2].T.astype(np.int64)
-    listed = describe_moves(graph.boards(nodes), cells, game)
-    return count, listed.assign(probability=kept[:, 2], frequency=kept[:, 4])
+        mistakes.add(graph.boards(nodes), table.attempts(nodes), visits[nodes])
+    return mistakes.count, mistakes.table()
 
 
 def _from_games(agent: Agent, seat: int, trial: Trial) -> Findings:
     game, n_games = trial.game, trial.n_games or DEFAULT_GAMES
-    x, o = (agent, SPARRING) if seat == X else (SPARRING, agent)
-    games = simulate(
-        pair(x, o, game, forfeits=True), n_games, child_seed(trial.seed, "audit", seat)
-    )
-    mistakes = _seen_mistakes(games, seat)
-    line = _shortest(games[np.isin(games.winners, [3 - seat, FORFEIT + 3 - seat])])
+    rival = SPARRING if solvable(game) else LARGE_SPARRING
+    x, o = (agent, rival) if seat == X else (rival, agent)
+    pairing = pair(x, o, game, forfeits=True, opening=trial.opening)
+    games = simulate(pairing, n_games, child_seed(trial.seed, "audit", seat))
+    lost = _shortest(games[np.isin(games.winners, [3 - seat, FORFEIT + 3 - seat])])
+    line = None if lost is None else line_text(lost, game)
+    if solvable(game):
+        mistakes = _seen_mistakes(games, seat, len(trial.opening))
+    else:
+        mistakes = mistakes_on(lost or [], seat, len(trial.opening), game)
+        mistakes = mistakes.assign(probability=np.nan, frequency=np.nan)
     # A move into a lost position proves that it can be beaten. No sample proves that it cannot.
     beaten = line is not None or (mistakes["after"] == "loss").any()
     return {
         "unbeatable": False if beaten else None,
         "worst_loss": np.nan,
         "worst_score": np.nan,
-        "mistakes": len(mistakes),
+        "mistakes": len(mistakes) if solvable(game) else None,
         "losing_line": line,
         "method": "sampled",
         "n_games": n_games,
+        "depth": None,
     }, mistakes
 
 
-def _shortest(lost: Games) -> str | None:
+def _shortest(lost: Games) -> list[int] | None:
     if not len(lost):
         return None
     game = lost[int(lengths(lost).argmin())]
-    (moves,) = move_texts(game.moves, game.game.names)
-    return f"{moves} {FORFEIT_WORD}".strip() if game.winners[0] > FORFEIT else moves
+    forfeit = [game.game.cells] * int(game.winners[0] > FORFEIT)
+    return [*game.moves[game.moves >= 0].tolist(), *forfeit]
 
 
-def _seen_mistakes(games: Games, seat: int) -> pd.DataFrame:
+def _seen_mistakes(games: Games, seat: int, first: int) -> pd.DataFrame:
     boards, cells, _ = turns(games)
     given_up = games[games.winners > FORFEIT]
     boards = np.concatenate([boards, boards_at(given_up.moves, lengths(given_up))])
     cells = np.concatenate([cells, np.full(len(given_up), games.game.cells)])
-    own = movers(boards) == seat
+    own = (movers(boards) == seat) & (np.count_nonzero(boards, axis=1) >= first)
     different, inverse = distinct(boards[own])
     seen = np.zeros((len(different), games.game.cells + 1))
     np.add.at(seen, (inverse, cells[own]), 1)
@@ -175,11 +217,6 @@ def _seen_mistakes(games: Games, seat: int) -> pd.DataFrame:
         probability=seen[rows, cells] / seen[rows].sum(axis=1),
         frequency=seen[rows, cells] / len(games),
     )
-
-
-def _worst_first(costs: Array, frequencies: Array) -> Array:
-    # Rounding keeps symmetric positions, whose sums differ in the last bit, in a fixed order.
-    return np.lexsort((-frequencies.astype(np.float32), -costs))[: limits.MISTAKES_LISTED]
 
 
 @kernel

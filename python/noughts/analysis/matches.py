@@ -1,6 +1,8 @@
 """One pairing's result, exact where it can be, and an agent's rates in both seats."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +12,14 @@ from noughts.agents.rules import Perfect
 from noughts.agents.tables import can_tabulate, tabulate
 from noughts.agents.wrappers import Noisy
 from noughts.analysis.exact import exact_result
-from noughts.analysis.statistics import Result
+from noughts.analysis.statistics import Result, wilson
+from noughts.analysis.walk import walkable, walked_result
+from noughts.base import limits
 from noughts.base.frames import TEXT
 from noughts.base.seeds import child_seed
 from noughts.base.workers import HERE, Workers
+from noughts.game.codes import solvable
+from noughts.game.histories import Opening
 from noughts.game.lines import DRAW, SEATS, O, X
 from noughts.game.rules import Game
 from noughts.simulation.simulate import count_results, pair
@@ -26,26 +32,47 @@ _COUNT = pd.Int64Dtype()
 
 @dataclass(frozen=True)
 class Trial:
-    """How pairings are judged. `n_games=None` means exactly, wherever the agents allow it."""
+    """How pairings are judged. `n_games=None` means exactly, wherever the agents allow it.
+
+    With a `budget` of positions for each seat, only what the agents can reach is followed.
+    """
 
     game: Game
     n_games: int | None
     seed: int
+    opening: Opening = ()
+    budget: int | None = None
+
+    @property
+    def walks(self) -> bool:
+        """Whether exact results come from a walk, and not from tables."""
+        return self.budget is not None or (bool(self.opening) and solvable(self.game))
 
     def is_exact(self, x: Agent, o: Agent) -> bool:
-        """Tell whether a pairing will be computed rather than played."""
+        """Tell whether a pairing will be computed from tables."""
         x.check(self.game)
         o.check(self.game)
-        return not self.n_games and can_tabulate(x, self.game, X) and can_tabulate(o, self.game, O)
+        if self.n_games or self.walks:
+            return False
+        return can_tabulate(x, self.game, X) and can_tabulate(o, self.game, O)
 
     def result(self, x: Agent, o: Agent, *labels: str, workers: Workers = HERE) -> Result:
         """Judge one pairing. The labels say what is played, and choose its games."""
+        game = self.game
         if self.is_exact(x, o):
-            return exact_result(tabulate(x, self.game, X), tabulate(o, self.game, O))
+            return exact_result(tabulate(x, game, X), tabulate(o, game, O))
+        walked = None
+        if self.walks and not self.n_games and walkable(x, game, X) and walkable(o, game, O):
+            walked = walked_result(x, o, game, self.opening, self.budget or limits.GRAPH_POSITIONS)
+        # No sample's interval is narrower than that of a result which it never saw.
+        if walked and (walked.unknown == 0 or walked.unknown < wilson(0, DEFAULT_GAMES)[1]):
+            return walked
         n_games, seed = self.n_games or DEFAULT_GAMES, child_seed(self.seed, *labels)
-        pairing = pair(x, o, self.game, self.n_games, forfeits=True)
+        capped = n_games if self.walks else self.n_games
+        pairing = pair(x, o, game, capped, forfeits=True, opening=self.opening)
         wins, forfeits = count_results(pairing, n_games, seed, workers)
-        return Result(wins / n_games, n_games, (forfeits[0] / n_games, forfeits[1] / n_games))
+        sampled = Result(wins / n_games, n_games, (forfeits[0] / n_games, forfeits[1] / n_games))
+        return min(walked, sampled, key=_widest) if walked else sampled
 
     def in_seat(
         self, agent: Agent, opponent: Agent, seat: int, *labels: str, workers: Workers = HERE
@@ -53,6 +80,15 @@ class Trial:
         """Judge an agent in one seat."""
         x, o = (agent, opponent) if seat == X else (opponent, agent)
         return self.result(x, o, SEATS[seat], *labels, workers=workers)
+
+
+def _widest(result: Result) -> float:
+    return max(share.high - share.low for share in map(result.share, (DRAW, X, O)))
+
+
+@lru_cache(maxsize=64)
+def _texts(*texts: str) -> Any:
+    return pd.array(texts, TEXT)
 
 
 def evaluate(agent: Agent, opponent: Agent, trial: Trial, workers: Workers = HERE) -> pd.DataFrame:
@@ -65,11 +101,11 @@ def evaluate(agent: Agent, opponent: Agent, trial: Trial, workers: Workers = HER
     }
     # Typed columns: inferring the types would take longer than the exact calculation.
     columns = {
-        "agent": pd.array([agent.name] * 2, TEXT),
-        "opponent": pd.array([opponent.name] * 2, TEXT),
-        "seat": pd.array(list(SEATS.values()), TEXT),
+        "agent": _texts(agent.name, agent.name).copy(),
+        "opponent": _texts(opponent.name, opponent.name).copy(),
+        "seat": _texts(*SEATS.values()).copy(),
         **{name: np.array([rate.value for rate in both]) for name, both in rates.items()},
-        "method": pd.array([result.method for result in results.values()], TEXT),
+        "method": _texts(*(result.method for result in results.values())).copy(),
         "n_games": pd.array([result.n_games for result in results.values()], _COUNT),
         **{
             f"{name}_{end}": np.array([getattr(rate, end) for rate in both])

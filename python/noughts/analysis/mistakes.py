@@ -3,11 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from noughts.agents.base import Attempt, evenly
+from noughts.base import limits
 from noughts.base.compiled import Array
-from noughts.game.lines import SEATS, movers
+from noughts.game.boards import legal_cells
+from noughts.game.histories import board_after
+from noughts.game.lines import SEATS, X, movers
 from noughts.game.notation import board_texts, move_texts
-from noughts.game.positions import graph_of
 from noughts.game.rules import Game
+from noughts.game.solver import TooHardError, move_values, searchable
 
 VALUE_NAMES = np.array(["loss", "draw", "win"])
 FORFEIT_WORD = "forfeit"
@@ -23,7 +27,7 @@ def move_costs(boards: Array, game: Game, *, forfeit: bool = False) -> Array:
 
 
 def _move_values(boards: Array, game: Game) -> Array:
-    return np.column_stack([graph_of(game).move_values(boards), np.full(len(boards), -1, np.int8)])
+    return np.column_stack([move_values(boards, game), np.full(len(boards), -1, np.int8)])
 
 
 def describe_moves(boards: Array, cells: Array, game: Game) -> pd.DataFrame:
@@ -43,3 +47,61 @@ def describe_moves(boards: Array, cells: Array, game: Game) -> pd.DataFrame:
         "after": VALUE_NAMES[after + 1],
     }
     return pd.DataFrame(texts, dtype="str").assign(cost=(before - after) / 2)
+
+
+class Mistakes:
+    """Counts an agent's mistakes as its answers come in, and keeps the worst."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.count = game, 0
+        self._boards = np.zeros((0, game.cells), np.int8)
+        self._facts = np.zeros((0, 4))  # cell, probability, cost, frequency
+
+    def add(self, boards: Array, attempt: Attempt | None, visits: Array) -> None:
+        """Take the answers for some boards, where None is random play, and each board's chance."""
+        attempt = attempt or Attempt(evenly(legal_cells(boards, self.game)), np.zeros(len(boards)))
+        policy, costs = np.column_stack(attempt), move_costs(boards, self.game, forfeit=True)
+        rows, cells = np.nonzero(policy * costs)
+        chances = policy[rows, cells]
+        found = np.column_stack([cells, chances, costs[rows, cells], chances * visits[rows]])
+        facts = np.concatenate([self._facts, found])
+        order = worst_first(facts[:, 2], facts[:, 3])
+        self._boards, self._facts = (
+            np.concatenate([self._boards, boards[rows]])[order],
+            facts[order],
+        )
+        self.count += len(rows)
+
+    def table(self) -> pd.DataFrame:
+        """Describe the worst, with their probability and frequency."""
+        listed = describe_moves(self._boards, self._facts[:, 0].astype(np.int64), self.game)
+        return listed.assign(probability=self._facts[:, 1], frequency=self._facts[:, 3])
+
+
+def worst_first(costs: Array, frequencies: Array) -> Array:
+    """Order mistakes by cost and then frequency, and cut the list."""
+    # Rounding keeps symmetric positions, whose sums differ in the last bit, in a fixed order.
+    return np.lexsort((-frequencies.astype(np.float32), -costs))[: limits.MISTAKES_LISTED]
+
+
+def mistakes_on(line: list[int], seat: int, first: int, game: Game) -> pd.DataFrame:
+    """Describe a seat's mistakes in a game from ply `first`, as far back as the solver sees."""
+    plies = np.arange(first + (first + seat - X) % 2, len(line), 2) if searchable(game) else _NONE
+    boards, found = np.zeros((len(plies), game.cells), np.int8), []
+    for row, ply in enumerate(plies):
+        boards[row] = board_after(tuple(line[:ply]), game)
+    for row in reversed(range(len(plies))):
+        try:
+            values = np.append(move_values(boards[[row]], game, limits.GLANCE_STEPS), -1)
+        except TooHardError:
+            break
+        found += [row] * int(values[line[plies[row]]] < values.max())
+    return describe_moves(boards[found], np.array(line, np.int64)[plies[found]], game)
+
+
+_NONE = np.zeros(0, np.int64)
+
+
+def line_text(line: list[int], game: Game) -> str:
+    """Write a game's cells, of which the one after the board's last stands for a forfeit."""
+    return " ".join((*game.names, FORFEIT_WORD)[cell] for cell in line)

@@ -28,11 +28,13 @@ class Result:
     """The shares of draws, X wins and O wins in one pairing. `n_games` is None if exact.
 
     `forfeits` are the shares of the games that X and that O gave away, which are among the wins.
+    If a share of the games, `unknown`, was not followed, the shares are those of the rest.
     """
 
     shares: Array
     n_games: int | None = None
     forfeits: tuple[float, float] = (0.0, 0.0)
+    unknown: float = 0.0
 
     @property
     def method(self) -> str:
@@ -40,10 +42,11 @@ class Result:
         return method_of(self)
 
     def share(self, winner: int) -> Estimate:
-        """Give one outcome's share, with Wilson's interval if it is sampled."""
+        """Give an outcome's share: with Wilson's interval if sampled, and limits if bounded."""
         value = float(self.shares[winner])
         if self.n_games is None:
-            return Estimate(value, value, value)
+            low = value * (1 - self.unknown)
+            return Estimate(value, low, min(1.0, low + self.unknown))
         return Estimate(value, *wilson(round(value * self.n_games), self.n_games))
 
     def variance(self, points: Array) -> float:
@@ -53,7 +56,9 @@ class Result:
 
 def method_of(*results: Result) -> str:
     """Label a figure that rests on these results."""
-    return "exact" if all(result.n_games is None for result in results) else "sampled"
+    if any(result.n_games is not None for result in results):
+        return "sampled"
+    return "bounded" if any(result.unknown for result in results) else "exact"
 
 
 def wilson(successes: int, trials: int) -> tuple[float, float]:
@@ -79,8 +84,11 @@ def weighted_sum(terms: Sequence[tuple[Result, Array]]) -> Estimate:
     """
     value = math.fsum(float(result.shares @ points) for result, points in terms)
     sampled = [(result, points) for result, points in terms if result.n_games and np.ptp(points)]
+    # The games that a bounded result did not follow may have any outcome.
+    gaps = [result.unknown * (points - result.shares @ points) for result, points in terms]
+    below, above = (math.fsum(end(gap) for gap in gaps) for end in (min, max))
     if not sampled:
-        return Estimate(value, value, value)
+        return Estimate(value, value + below, value + above)
     centre, variance = value, 0.0
     for result, points in sampled:
         counts = result.shares * (result.n_games or 0)
@@ -91,7 +99,7 @@ def weighted_sum(terms: Sequence[tuple[Result, Array]]) -> Estimate:
         variance += padded.variance(points) / counts.sum()
     error = math.sqrt(variance)
     low, high = min(value, centre - Z * error), max(value, centre + Z * error)
-    return Estimate(value, low, high, 2 * NORMAL.cdf(-abs(centre) / error))
+    return Estimate(value, low + below, high + above, 2 * NORMAL.cdf(-abs(centre) / error))
 
 
 def clustered_mean(values: Array, clusters: Array) -> Estimate:

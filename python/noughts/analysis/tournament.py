@@ -19,6 +19,7 @@ from noughts.base.frames import TEXT
 from noughts.base.progress import progress
 from noughts.base.records import Record
 from noughts.base.workers import Workers
+from noughts.game.codes import is_small
 from noughts.game.lines import DRAW, SEATS, O, X
 
 TIE = 1e-10
@@ -132,6 +133,8 @@ def _order(
 
 def _worst_score(agent: Agent, trial: Trial) -> float:
     game = trial.game
+    if trial.budget is not None and not is_small(game):  # its table would break the budget
+        return np.nan
     if not all(exact_within(agent, game, seat, trial.n_games) for seat in SEATS):
         return np.nan
     return float(np.mean([worst_score(tabulate(agent, game, seat)) for seat in SEATS]))

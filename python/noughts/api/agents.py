@@ -23,6 +23,7 @@ from noughts.base.checks import listed
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import existing_file
 from noughts.bridges import openspiel
+from noughts.bridges.r.guests import as_in_r
 from noughts.bridges.r.host import r_link
 from noughts.bridges.r.players import RCaller, load_r_function
 from noughts.bridges.r.references import RObject
@@ -32,6 +33,7 @@ from noughts.game.rules import Game
 from noughts.learning.evaluator import Evaluator
 from noughts.learning.networks import is_keras_model
 
+_USUAL = Game()
 _WITH_OPTIONS = re.compile(r"(.+?):(\s*[\w-]+\s*=.*)", re.DOTALL)
 
 
@@ -93,6 +95,7 @@ def agent(
             }
             written = read_options(split_options(match[2]))
             return agent(match[1], game=game, **(given | written | options))
+    source, convention = as_in_r(source, convention)
     if on_error not in (None, "raise"):
         options["on_error"] = on_error
     request = Request(checked_game(game), convention, options)
@@ -126,7 +129,7 @@ def seated(sources: list[object], game: Game | None) -> tuple[list[Agent], Game]
     """Make agents that remember no answer, and settle their game: given, else theirs, else 3x3."""
     agents = [agent(source, game=game).afresh() for source in sources]
     theirs = [one.game for one in agents] + [one.usual_game for one in agents]
-    game = game or next(filter(None, theirs), Game())
+    game = game or next(filter(None, theirs), _USUAL)
     for one in agents:
         one.check(game)
     return agents, game

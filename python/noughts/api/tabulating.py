@@ -8,6 +8,7 @@ import numpy as np
 from noughts.agents.base import Agent, Attempt
 from noughts.agents.foreign.functions import FunctionAgent
 from noughts.agents.frozen import Frozen
+from noughts.analysis.walk import Walk
 from noughts.api.agents import seated
 from noughts.base import limits
 from noughts.base.checks import whole
@@ -17,9 +18,8 @@ from noughts.base.paths import PathLike
 from noughts.base.progress import progress
 from noughts.base.seeds import borrowed_generators, generator, resolve_seed, share_generators
 from noughts.files.checkpoints import Checkpoint
-from noughts.game.boards import legal_cells, winners
 from noughts.game.codes import require_solvable
-from noughts.game.lines import PLAYING, SEATS, X, distinct, movers
+from noughts.game.lines import SEATS
 from noughts.game.rules import Game
 
 
@@ -75,25 +75,12 @@ def tabulate(
         found = (kept.answers[board.tobytes()] for board in boards)
         return Attempt(*map(np.concatenate, zip(*found, strict=True)))
 
+    parts = []
     with borrowed_generators(seed):
-        parts = [part for seat in SEATS for part in _walk(answers, game, seat)]
+        for seat in SEATS:
+            walk = Walk(game, (), {seat: answers, 3 - seat: None}, limits.GRAPH_POSITIONS)
+            parts += [(step.boards, *step.attempt) for step in walk if step.attempt]
     return Frozen(game, *map(np.concatenate, zip(*parts, strict=True))).renamed(player.name)
-
-
-def _walk(answers: Callable[[Array], Attempt], game: Game, seat: int) -> list[tuple[Array, ...]]:
-    """List, for each of a seat's plies, the boards that its own moves lead to and its answers."""
-    boards, player = np.zeros((1, game.cells), np.int8), X
-    parts: list[tuple[Array, ...]] = []
-    while len(boards := boards[winners(boards, game) == PLAYING]):
-        allowed = legal_cells(boards, game)
-        if player == seat:
-            parts.append((boards, *answers(boards)))
-            allowed = parts[-1][1] > 0
-        parents, cells = np.nonzero(allowed)
-        children = boards[parents]
-        children[np.arange(len(cells)), cells] = movers(children)
-        boards, player = distinct(children)[0], 3 - player
-    return parts
 
 
 def _ask_all(

@@ -7,6 +7,14 @@ SMALL_POSITIONS = 200_000  # 12 cells: a table of them takes a few megabytes
 LARGE_TABLES_KEPT = 6  # each takes up to 250 MB
 
 # Searches.
+SOLVER_CELLS = 64
+SOLVER_ENTRIES = 1 << 24  # in its table, 16 bytes each
+SOLVER_STEPS = 200_000_000  # positions for one question, unless the caller says otherwise
+PERFECT_STEPS = 50_000_000  # for a move of the perfect agent
+GLANCE_STEPS = 2_000_000  # for a hint, or for a move in a review or on a losing line
+REVIEW_STEPS = 100_000_000  # for all the games of a review
+AUDIT_BUDGET = 1_000_000  # positions that an audit asks about in a seat, past the graph's limit
+WALK_CELLS = 5_000_000_000  # a budget's positions times the board's cells
 MINIMAX_LEAVES = 20_000_000
 CHOOSER_LEAVES = 3_000_000
 MCTS_NODES = 50_000_000

@@ -35,6 +35,7 @@ def as_text(table: pd.DataFrame) -> str:
     if table.empty:
         return "(none)"
     unused = [name for name in table if str(name).endswith("forfeit") and not table[name].any()]
+    unused += ["depth"] * bool("depth" in table and table["depth"].isna().all())
     table = table.drop(columns=unused)
     if "method" in table and (table["method"] == "exact").all():
         sampling = ("_low", "_high", "n_games", "p_value", "level_with")

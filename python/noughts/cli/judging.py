@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from noughts.api import catalogue, judging, simulating
+from noughts.api import catalogue, judging, simulating, solving
+from noughts.base import limits
 from noughts.base.workers import Workers
 from noughts.cli import options as flags
 from noughts.cli.options import Form, check_out, emit, note
@@ -43,6 +44,7 @@ def simulate(
     x: Annotated[str, Option("--x", help=AGENT)] = "random",
     o: Annotated[str, Option("--o", help=AGENT)] = "random",
     game: Game | None = None,
+    start: flags.Start = None,
     seed: flags.Seed = None,
     out: Annotated[
         Path | None, Option(help="Write a .csv, .tsv, .json, .parquet or .noughts file instead.")
@@ -53,17 +55,25 @@ def simulate(
 ) -> None:
     """Play games and record every move."""
     if out is None and form is not Form.table:
-        chunks = simulating.stream(n_games, (x, o), game, seed, Workers(n_jobs, scheduler))
+        chunks = simulating.stream(n_games, (x, o), game, seed, Workers(n_jobs, scheduler), start)
         write_text(game_tables(chunks), sys.stdout, form.value)
         return
     if out is not None and out.suffix.lower() != ".noughts":
         simulating.simulate(
-            n_games, x=x, o=o, game=game, seed=seed, out=out, n_jobs=n_jobs, scheduler=scheduler
+            n_games,
+            x=x,
+            o=o,
+            game=game,
+            start=start,
+            seed=seed,
+            out=out,
+            n_jobs=n_jobs,
+            scheduler=scheduler,
         )
         note(f"Wrote {out}")
         return
     games = simulating.simulate(
-        n_games, x=x, o=o, game=game, seed=seed, n_jobs=n_jobs, scheduler=scheduler
+        n_games, x=x, o=o, game=game, start=start, seed=seed, n_jobs=n_jobs, scheduler=scheduler
     )
     if out is not None:
         save(games, out)
@@ -81,6 +91,8 @@ def evaluate(
     opponent: Annotated[str, Argument(help="The agent to play against.")] = "random",
     n_games: flags.NGames = None,
     game: Game | None = None,
+    start: flags.Start = None,
+    budget: flags.Budget = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
@@ -90,7 +102,15 @@ def evaluate(
     """Give an agent's win, draw and loss rates in both seats."""
     check_out(out)
     rates = judging.evaluate(
-        agent, opponent, game=game, n_games=n_games, seed=seed, n_jobs=n_jobs, scheduler=scheduler
+        agent,
+        opponent,
+        game=game,
+        n_games=n_games,
+        start=start,
+        budget=budget,
+        seed=seed,
+        n_jobs=n_jobs,
+        scheduler=scheduler,
     )
     emit(rates, form, out)
 
@@ -103,13 +123,15 @@ def audit(
         int | None, Option("--n-games", "--games", help="Games for an agent that is not exact.")
     ] = None,
     game: Game | None = None,
+    start: flags.Start = None,
+    budget: flags.Budget = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
 ) -> None:
     """Find whether an agent can be beaten, and its mistakes."""
     check_out(out)
-    check = judging.audit(agent, game=game, n_games=n_games, seed=seed)
+    check = judging.audit(agent, game=game, n_games=n_games, start=start, budget=budget, seed=seed)
     emit(getattr(check, table or "summary"), form, out, None if table else check)
 
 
@@ -119,6 +141,7 @@ def tournament(
     table: Annotated[LeagueTable, Option(help="Which table to give.")] = LeagueTable.standings,
     n_games: flags.NGames = None,
     game: Game | None = None,
+    budget: flags.Budget = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
@@ -128,7 +151,13 @@ def tournament(
     """Play every pair of agents in both seats."""
     check_out(out)
     league = judging.tournament(
-        agents, game=game, n_games=n_games, seed=seed, n_jobs=n_jobs, scheduler=scheduler
+        agents,
+        game=game,
+        n_games=n_games,
+        budget=budget,
+        seed=seed,
+        n_jobs=n_jobs,
+        scheduler=scheduler,
     )
     emit(getattr(league, table), form, out)
 
@@ -171,6 +200,23 @@ def games_needed(
         agent, other, opponent=opponent, measure=measure, power=power, game=game, seed=seed
     )
     emit(sizes, form, out)
+
+
+@flags.takes_game
+def solve(
+    boards: Annotated[
+        list[str] | None, Argument(help="Boards such as XO./.X./... Default: the empty one.")
+    ] = None,
+    each_move: Annotated[bool, Option("--each-move", help="A row for every legal move.")] = False,
+    limit: Annotated[int, Option(help="The most positions to search.")] = limits.SOLVER_STEPS,
+    game: Game | None = None,
+    out: flags.Out = None,
+    form: flags.Format = Form.table,
+) -> None:
+    """Find the result of a position when both sides play their best."""
+    check_out(out)
+    batch = [(game or Game()).board(board) for board in boards] if boards else None
+    emit(solving.solve(batch, each_move=each_move, game=game, limit=limit), form, out)
 
 
 def agents(form: flags.Format = Form.table) -> None:

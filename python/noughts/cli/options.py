@@ -34,6 +34,8 @@ Format = Annotated[Form, Option("--format", help="How to print the result.")]
 NGames = Annotated[
     int | None, Option("--n-games", "--games", help="Play this many games, even if exact.")
 ]
+Start = Annotated[str | None, Option(help="A board to begin from, or moves such as 'b2 a1'.")]
+Budget = Annotated[int | None, Option(help="The most positions to ask an agent about in a seat.")]
 Jobs = Annotated[int, Option("--n-jobs", "--jobs", help="Cores to use; -1 for all.")]
 Scheduler = Annotated[str | None, Option(help="A Dask scheduler to run on.", metavar="ADDRESS")]
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from noughts.api import sweeps
+from noughts.api import summaries, sweeps
 from noughts.api.catalogue import read_options
 from noughts.api.judging import evaluate
 from noughts.api.reading import read_training_data
@@ -65,6 +65,7 @@ def sweep(
         list[str] | None, Option("--set", help="A value to try, such as epochs=5. Repeat it.")
     ] = None,
     checkpoint: Annotated[Path | None, Option(help="A folder that lets it resume.")] = None,
+    summary: Annotated[bool, Option("--summary", help="Give the means over the seeds.")] = False,
     game: Game | None = None,
     out: flags.Out = None,
     form: flags.Format = Form.table,
@@ -86,7 +87,7 @@ def sweep(
         n_jobs=n_jobs,
         scheduler=scheduler,
     )
-    emit(table, form, out)
+    emit(summaries.summary(table) if summary else table, form, out)
 
 
 def _unused(learner: str) -> Path:

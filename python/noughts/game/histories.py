@@ -1,15 +1,53 @@
-"""An order of moves that leads to a board."""
+"""Orders of moves that lead to a board, and the openings that games may start from."""
+
+import re
 
 import numpy as np
 from numpy.random import Generator
 
+from noughts.base.checks import listed
 from noughts.base.compiled import Array
+from noughts.base.errors import NoughtsError
+from noughts.base.seeds import generator
 from noughts.game.boards import legal_cells
-from noughts.game.geometry import Settings
-from noughts.game.lines import X
+from noughts.game.lines import PLAYING, X
+from noughts.game.rules import Game, cell_index
+
+#: The cells of a game's first moves.
+Opening = tuple[int, ...]
 
 
-def some_history(board: Array, game: Settings, start: list[int], rng: Generator) -> list[int]:
+def opening_of(start: object, game: Game) -> Opening:
+    """Read a board, or moves such as `b2 a1`. A board gets one of the orders that lead to it."""
+    if start is None:
+        return ()
+    words = re.split(r"[\s,]+", start.strip()) if isinstance(start, str) else listed(start)
+    if all(isinstance(word, str) and _is_move(word, game) for word in words):
+        board, moves = game.board(), []
+        for word in filter(None, words):
+            moves.append(cell_index(game, word, board=board))
+            board = game.play(board, moves[-1])
+    else:
+        board = game.board(start)
+        moves = some_history(board, game, [], generator(0))
+    if game.winner(board) != PLAYING:
+        raise NoughtsError(f"Play cannot start from {game.text(board)}, as that game is over.")
+    return tuple(moves)
+
+
+def _is_move(word: str, game: Game) -> bool:
+    column = game.gravity and len(word) == 1 and word.lower() not in "xo" and word.isalpha()
+    return column or re.fullmatch(r"([a-wA-W]\d+)?", word) is not None
+
+
+def board_after(opening: Opening, game: Game) -> Array:
+    """Give the board that an opening makes."""
+    board = game.board()
+    board[list(opening)] = X + np.arange(len(opening)) % 2
+    return board
+
+
+def some_history(board: Array, game: Game, start: list[int], rng: Generator) -> list[int]:
     """Go on at random from the moves in `start` to an unfinished board. Gives [] if none does."""
     dead_ends: set[frozenset[int]] = set()
 

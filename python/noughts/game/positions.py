@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -112,7 +113,16 @@ def graph_of(game: Settings) -> Graph:
     links = _blank(game, int(layers[-1]), node_of, layers)
     _scan(rules_of(game), tables, layers[:-1].copy(), links)
     np.cumsum(np.bitwise_count(links.free), out=links.edges[1:], dtype=np.int32)
-    return Graph(cells, links, _solve(links), (low[0], high[0]))
+    _built[game] = graph = Graph(cells, links, _solve(links), (low[0], high[0]))
+    return graph
+
+
+_built: WeakValueDictionary[Settings, Graph] = WeakValueDictionary()
+
+
+def built_graph(game: Settings) -> bool:
+    """Tell whether a game's graph is in memory already."""
+    return game in _built
 
 
 def _blank(game: Settings, nodes: int, node_of: Array, layers: Array) -> Links:

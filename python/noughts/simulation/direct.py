@@ -10,6 +10,7 @@ from noughts.base.seeds import generator
 from noughts.game import boards as batch
 from noughts.game import lines
 from noughts.game.geometry import Rules, rules_of
+from noughts.game.histories import Opening, board_after
 from noughts.game.moves import play_out, set_up
 from noughts.game.rules import Game
 
@@ -38,6 +39,7 @@ class BatchPlay:
     x: Agent
     o: Agent
     forfeits: bool = False
+    opening: Opening = ()
 
     def __call__(self, seed: int, first: int, moves: Array, winners: Array) -> None:
         """Fill `moves` and `winners` with the games numbered from `first`."""
@@ -48,8 +50,9 @@ class BatchPlay:
             self._play(moves[start : start + together], winners[start : start + together], rng)
 
     def _play(self, moves: Array, winners: Array, rng: np.random.Generator) -> None:
-        boards, live = np.zeros(moves.shape, np.int8), np.arange(len(moves))
-        for ply in range(self.game.cells):
+        boards = np.tile(board_after(self.opening, self.game), (len(moves), 1))
+        live, moves[:, : len(self.opening)] = np.arange(len(moves)), self.opening
+        for ply in range(len(self.opening), self.game.cells):
             agent = (self.x, self.o)[ply % 2]
             if not self.forfeits:
                 cells = draw_moves(agent.choose(boards, self.game, rng), rng)

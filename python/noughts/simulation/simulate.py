@@ -16,6 +16,7 @@ from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed
 from noughts.base.workers import HERE, Workers
+from noughts.game.histories import Opening
 from noughts.game.lines import O, X
 from noughts.game.rules import Game
 from noughts.simulation.alias import table_play
@@ -57,7 +58,13 @@ class Pairing:
 
 
 def pair(
-    x: Agent, o: Agent, game: Game, n_games: int | None = None, *, forfeits: bool = False
+    x: Agent,
+    o: Agent,
+    game: Game,
+    n_games: int | None = None,
+    *,
+    forfeits: bool = False,
+    opening: Opening = (),
 ) -> Pairing:
     """Prepare two agents to play. `n_games` caps the calls spent on checking a user's code.
 
@@ -65,6 +72,9 @@ def pair(
     """
     x.check(game)
     o.check(game)
+    if opening:  # a table covers only what its agent reaches from the empty board
+        play = BatchPlay(game, x, o, forfeits, opening)
+        return Pairing(game, x.name, o.name, play, x.portable and o.portable)
     (x, x_table), (o, o_table) = _quickest(x, game, X, n_games), _quickest(o, game, O, n_games)
     if x_table and o_table:
         return Pairing(game, x.name, o.name, _joined(x_table, o_table))

@@ -1,5 +1,6 @@
 """A game with people in it, driven one typed line at a time, from Python or from R."""
 
+import contextlib
 from string import ascii_lowercase
 
 import numpy as np
@@ -9,13 +10,15 @@ from noughts.agents.base import Agent, draw_attempts
 from noughts.agents.mcts import Mcts
 from noughts.agents.minimax import Minimax
 from noughts.agents.rules import OneStep, wins_and_blocks
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
 from noughts.game.codes import solvable
-from noughts.game.lines import DRAW, PLAYING, SEATS, X
+from noughts.game.histories import Opening, board_after
+from noughts.game.lines import DRAW, PLAYING, SEATS, movers
 from noughts.game.notation import MARKS
-from noughts.game.positions import graph_of
 from noughts.game.rules import ColumnError, Game, cell_index, why_illegal
+from noughts.game.solver import TooHardError, best_moves, move_values, searchable
 
 HINT_ITERATIONS = 20_000
 _DIGITS = list("123456789")
@@ -24,9 +27,11 @@ _DIGITS = list("123456789")
 class Sitting:
     """`agents` maps a seat to its agent; people take the other seats."""
 
-    def __init__(self, game: Game, agents: dict[int, Agent], rng: Generator) -> None:
+    def __init__(
+        self, game: Game, agents: dict[int, Agent], rng: Generator, opening: Opening = ()
+    ) -> None:
         self.game, self.agents, self.rng = game, agents, rng
-        self.boards = [game.board()]
+        self.boards = [board_after(opening, game)]
         self.left = self.forfeited = False
 
     @property
@@ -44,7 +49,7 @@ class Sitting:
 
     @property
     def _mover(self) -> int:
-        return X + (len(self.boards) - 1) % 2
+        return int(movers(self.boards[-1]))
 
     @property
     def _help(self) -> str:
@@ -110,15 +115,25 @@ class Sitting:
 
     def _hint(self) -> str:
         board, game = self.boards[-1][None], self.game
-        if solvable(game):
-            result = ("loses", "draws", "wins")[graph_of(game).move_values(board).max() + 1]
-            cells = self._names(Minimax().choose(board, game, self.rng))
-            return f"Best: {cells}. With best play from here, {SEATS[self._mover]} {result}."
+        with contextlib.suppress(TooHardError):
+            if searchable(game):
+                return self._exact_hint(board)
         urgent = any(cells.any() for cells in wins_and_blocks(board, game))
         adviser = OneStep() if urgent else Mcts(iterations=HINT_ITERATIONS)
         # A hint has its own generator, so that asking does not change the opponent's moves.
         cells = self._names(adviser.choose(board, game, np.random.default_rng(0)))
-        return f"Try {cells}. This board is too large to solve, so that is an estimate."
+        return f"Try {cells}. This position is too hard to solve, so that is an estimate."
+
+    def _exact_hint(self, board: Array) -> str:
+        """Where a full minimax is possible, its moves are also the quickest to win."""
+        if solvable(self.game):
+            value = move_values(board, self.game).max()
+            best = Minimax().choose(board, self.game, self.rng)
+        else:
+            (value,), best = best_moves(board, self.game, limits.GLANCE_STEPS)
+            best = next((one for one in wins_and_blocks(board, self.game) if one.any()), best)
+        result = f"{SEATS[self._mover]} {('loses', 'draws', 'wins')[value + 1]}"
+        return f"Best: {self._names(best)}. With best play from here, {result}."
 
     def _names(self, policy: Array) -> str:
         return ", ".join(self.game.names[cell] for cell in np.flatnonzero(policy))

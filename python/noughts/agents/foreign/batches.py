@@ -11,7 +11,7 @@ from numpy.random import Generator
 from noughts.agents.base import NotExactError, Probe
 from noughts.agents.foreign.base import Answers, BadAnswerError, ForeignAgent
 from noughts.agents.foreign.dice import Watch
-from noughts.base.compiled import Array
+from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError, described
 from noughts.base.seeds import borrowed_generators
 from noughts.game.boards import legal_cells
@@ -44,10 +44,8 @@ class BatchAgent(ForeignAgent):
                 one = self.answers(boards[row : row + 1], game, rng, probe)
                 found.add(row, 1, one.failure or one.policy[0])
             return found
-        totals, legal = policy.sum(axis=1), legal_cells(boards, game)
-        sound = (abs(totals - 1) < 1e-5) & ((policy == 0) | ((policy > 0) & legal)).all(axis=1)
-        found.policy[sound], found.failing[~sound] = policy[sound] / totals[sound, None], 1
-        for row in np.flatnonzero(~sound)[:1]:
+        _normalise(policy, legal_cells(boards, game), found.policy, found.failing)
+        for row in np.flatnonzero(found.failing)[:1]:
             found.failure = BadAnswerError(
                 f"{self.name}.policy() on {game.text(boards[row])} must give probabilities "
                 f"that sum to 1 over the empty cells that may be played."
@@ -62,7 +60,7 @@ class BatchAgent(ForeignAgent):
         seed, state = int(rng.integers(2**31)), rng.bit_generator.state
         try:
             with borrowed_generators(seed), watch.watching() if watch else nullcontext():
-                policy = np.asarray(self.give(boards.copy(), game, rng), dtype=np.float64)
+                policy = np.ascontiguousarray(self.give(boards.copy(), game, rng), np.float64)
         except NoughtsError as error:
             raise BadAnswerError(f"{self.name} failed: {error}") from error
         except Exception as error:
@@ -75,6 +73,21 @@ class BatchAgent(ForeignAgent):
                 f"not {policy.shape}."
             )
         return policy
+
+
+@kernel
+def _normalise(given: Array, legal: Array, policy: Array, failing: Array) -> None:
+    """Scale each row that is a distribution over its legal cells to sum to 1. Any other fails."""
+    for row in range(len(given)):
+        total, sound = 0.0, True
+        for cell in range(given.shape[1]):
+            total += given[row, cell]
+            sound &= (given[row, cell] == 0) | ((given[row, cell] > 0) & legal[row, cell])
+        if sound and abs(total - 1) < 1e-5:
+            for cell in range(given.shape[1]):
+                policy[row, cell] = given[row, cell] / total
+        else:
+            failing[row] = 1
 
 
 class PolicyAgent(BatchAgent):

@@ -30,13 +30,17 @@ class Failure:
 
 @dataclass(frozen=True)
 class Reply:
-    """What came of one call. `board` is its argument as it left it."""
+    """What came of one call. `board` is its argument as it left it.
+
+    `hint` names a slip that was seen in the call, for when its answer turns out to be illegal.
+    """
 
     answer: object = None
     failure: Failure | None = None
     draws: Sequence[Draw] = ()
     seconds: float = 0.0
     board: object = None
+    hint: str = ""
 
 
 class OutOfStepsError(BaseException):

@@ -52,9 +52,10 @@ class _Fit:
 def detect(caller: Caller, name: str, game: Game) -> Convention:
     """Give the convention that clearly fits a function best, or refuse and list the candidates."""
     default = default_for(caller.language)
+    fits: list[_Fit] = []
     for steps in STEPS:
         search = _Search(caller, name, game, steps)
-        fits = list(search.fits())
+        fits += search.fits()
         if not search.cut_short or any(fit.wins_taken == 1 for fit in fits):
             break
     if not fits:

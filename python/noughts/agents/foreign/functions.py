@@ -92,6 +92,11 @@ class FunctionAgent(ForeignAgent):
     def judged(self, reader: Reader, reply: Reply, board: Array) -> Array | BadAnswerError:
         """Read one reply."""
         answer = reader.read(reply, board)
+        if isinstance(answer, BadAnswerError) and reply.hint:
+            answer.args = (f"{str(answer).rstrip('.')}. {reply.hint}",)
+            if self.on_error != "raise" and self.advice:
+                warnings.warn(str(answer), stacklevel=2)
+            self.advice = None
         if isinstance(answer, BadAnswerError) and self.on_error != "raise" and self.advice:
             self._warn_of_pairs(reply, board, reader.game)
         return answer

@@ -17,6 +17,10 @@ from noughts.bridges.r.wire import NA_REAL, Vector, texts
 
 # R has no count of lines, so a trial's steps become seconds.
 STEPS_A_SECOND = 200_000
+_ONE_NUMBER = (
+    "It gave sample() the single number {0}, for which R draws from 1:{0}. To pick one of the "
+    "cells x, write x[sample.int(length(x), 1)], or return them all."
+)
 
 
 class RCaller(Caller):
@@ -73,7 +77,8 @@ def r_reply(reply: dict[str, Any]) -> Reply:
     draws = [(odds, pick) for odds, pick in reply["draws"]]
     if "error" in reply:
         return Reply(failure=Failure(" ".join(reply["error"].split())), draws=draws)
-    return Reply(reply["answer"], draws=draws, board=reply["board"])
+    slip = {"hint": _ONE_NUMBER.format(reply["range"])} if reply.get("range") else {}
+    return Reply(reply["answer"], draws=draws, board=reply["board"], **slip)
 
 
 def _r_value(value: Any) -> Vector:

@@ -1,0 +1,123 @@
+"""Walking only the positions that two players can reach, a ply at a time, within a budget."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from noughts.agents.base import Agent, Attempt, NotExactError, Probe
+from noughts.agents.inspection import Inspection
+from noughts.agents.rules import Random
+from noughts.analysis.frontier import DROPPED, Edges, Frontier
+from noughts.analysis.statistics import Result
+from noughts.base.compiled import Array
+from noughts.base.progress import progress
+from noughts.base.seeds import generator
+from noughts.game.histories import Opening, board_after
+from noughts.game.lines import SEATS, O, X
+from noughts.game.rules import Game
+
+CELLS_AT_ONCE = 1 << 17
+
+#: A seat's answers for some boards. None stands for any legal move, each as likely.
+Ask = Callable[[Array], Attempt] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The moves from some of a ply's boards, which are its rows from `first`."""
+
+    player: int
+    frontier: Frontier
+    first: int
+    boards: Array
+    attempt: Attempt | None
+    edges: Edges
+
+    @property
+    def chances(self) -> Array:
+        """The chance of each of its boards."""
+        return self.frontier.chances[self.first : self.first + len(self.boards)]
+
+
+@dataclass
+class Walk:
+    """Iterate over it for its steps. Each seat is asked about at most `budget` positions.
+
+    Where a ply has more, it goes on from the likeliest alone, and `complete` becomes false.
+    """
+
+    game: Game
+    opening: Opening
+    asks: Mapping[int, Ask]
+    budget: int
+    complete: bool = True
+    #: The chances of a draw, an X win and an O win, among the games that have been played out.
+    endings: Array = field(default_factory=lambda: np.zeros(3))
+    asked: dict[int, int] = field(default_factory=lambda: dict.fromkeys(SEATS, 0))
+
+    def __iter__(self) -> Iterator[Step]:
+        game, size = self.game, max(1, CELLS_AT_ONCE // self.game.cells)
+        frontier = Frontier.of(game, board_after(self.opening, game))
+        with progress("Following every game", game.cells - len(self.opening)) as advance:
+            for ply in range(len(self.opening), game.cells):
+                player, ask = X + ply % 2, self.asks[X + ply % 2]
+                self.asked[player] += len(frontier)
+                following, full = Frontier(game, self.budget - self.asked[3 - player]), False
+                for first in range(0, len(frontier), size):
+                    boards = frontier.boards(slice(first, first + size))
+                    attempt = None if ask is None else ask(boards)
+                    edges = following.extend(frontier, first, boards, attempt and attempt.policy)
+                    full |= len(following) >= following.most and DROPPED in edges.targets
+                    self.complete &= not full
+                    yield Step(player, frontier, first, boards, attempt, edges)
+                    advance(len(boards) / len(frontier))
+                self.endings += following.store.endings
+                following.close(len(following) // 4 if full else None)  # room for later plies
+                frontier = following
+
+
+def walkable(agent: Agent, game: Game, seat: int) -> bool:
+    """Tell whether an agent is exact or, being unproven, may turn out to be on the way."""
+    return agent.unproven or agent.exact_on(game, seat)
+
+
+class Asking:
+    """Asks an agent for the whole truth. Raises NotExactError if its code is found out."""
+
+    def __init__(self, agent: Agent, game: Game, seat: int, opening: Opening) -> None:
+        probe, rng = Probe(patient=agent.unproven), generator(0)
+        self.inspection = Inspection(agent, game, seat, probe, opening) if agent.unproven else None
+        self.ask: Ask = None
+        if self.inspection is not None:
+            self.ask = self.inspection.ask
+        elif not isinstance(agent, Random):
+            self.ask = lambda boards: agent.attempt(boards, game, rng, probe)
+
+    def finish(self) -> None:
+        """Do the checks that come after the last question."""
+        if self.inspection is not None:
+            self.inspection.finish()
+
+
+def walked_result(x: Agent, o: Agent, game: Game, opening: Opening, budget: int) -> Result | None:
+    """Sum over every game, or over as many as the budget allows. None if an agent is not exact."""
+    forfeits = np.zeros(3)
+    try:
+        seats = {X: Asking(x, game, X, opening), O: Asking(o, game, O, opening)}
+        walk = Walk(game, opening, {seat: one.ask for seat, one in seats.items()}, budget)
+        for step in walk:
+            forfeits[step.player] += (
+                (step.attempt.forfeits * step.chances).sum() if step.attempt else 0
+            )
+        for one in seats.values():
+            one.finish()
+    except NotExactError:
+        return None
+    totals = walk.endings
+    totals[[O, X]] += forfeits[[X, O]]
+    known = float(totals.sum())
+    if known == 0:
+        return None
+    unknown = 0.0 if walk.complete else max(1 - known, 0) + 1e-12  # and the sums' rounding
+    return Result(totals / known, None, (forfeits[X] / known, forfeits[O] / known), unknown)

@@ -1,0 +1,80 @@
+"""Tests that prove, with no search, that a player cannot win.
+
+The *attacker* is the player who must win, and the *defender* is content with a draw.
+"""
+
+import numpy as np
+
+from noughts.base.compiled import Array, inline
+from noughts.game.bitboards import NONE, ONE, Bitboards, Cells, count, has_line, legal, lowest
+
+
+@inline
+def cannot_win(
+    game: Bitboards, attacker: Cells, defender: Cells, to_move: bool, gaps: Array
+) -> bool:
+    """Tell whether the attacker certainly cannot win. `gaps` has room for a set for each line."""
+    empty = game.whole & ~(attacker | defender)
+    if game.line_loses:  # only a line of the defender's would do
+        return not has_line(game, defender | empty)
+    if game.floor != game.whole:
+        # With an even number of cells left, the defender can answer each move just above it or,
+        # in a stack with an odd number, at the foot of another such stack.
+        if to_move and count(empty) % 2 == 0:
+            empty &= game.lower | legal(game, attacker | defender)
+        return not has_line(game, attacker | empty)
+
+    # Erdős and Selfridge: the defender holds if the sum of 2 ** -gaps over the live lines is below
+    # a half, or below 1 with the move.
+    live, potential, k = 0, 0, len(game.steps)
+    for line in game.lines:
+        if line & defender == NONE:
+            gaps[live] = line & empty
+            potential += 1 << k - count(gaps[live])
+            live += 1
+    return potential < 1 << k - to_move or (live <= count(empty) and _pairs_off(gaps, live))
+
+
+@inline
+def _pairs_off(gaps: Array, live: int) -> bool:
+    """Look, greedily, for separate pairs of cells such that every live line holds a pair.
+
+    The defender then answers each move with its partner.
+    """
+    while live:
+        tightest = gaps[0]
+        for line in range(1, live):
+            tightest = gaps[line] if count(gaps[line]) < count(tightest) else tightest
+        if count(tightest) < 2:
+            return False
+        pair, kept = _best_pair(gaps, live, tightest), 0
+        for line in range(live):
+            if gaps[line] & pair != pair:
+                gaps[kept] = gaps[line] & ~pair
+                kept += 1
+        live = kept
+    return True
+
+
+@inline
+def _best_pair(gaps: Array, live: int, cells: Cells) -> Cells:
+    """Choose the two cells that settle the most lines, and take the least from the others."""
+    best, highest = NONE, np.int64(-(1 << 40))
+    while cells:
+        first = ONE << lowest(cells)
+        cells ^= first
+        others = cells
+        while others:
+            pair = first | ONE << lowest(others)
+            others &= others - ONE
+            score = 0
+            for line in range(live):
+                shared = gaps[line] & pair
+                if shared == pair:
+                    score += 8
+                elif shared != NONE:
+                    left = count(gaps[line]) - 1
+                    score -= 1000 if left < 2 else 4 if left == 2 else 1
+            if score > highest:
+                best, highest = pair, score
+    return best

@@ -1,0 +1,127 @@
+"""The solver and the walk, beside OpenSpiel, BitBully and plain Python. `make bench` runs it."""
+
+import runpy
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from peers import Job, peak_megabytes, print_rows, seconds
+
+import noughts as nt
+from noughts.game.geometry import lines_of
+from noughts.game.solver import solver_of
+
+AGENTS = Path(__file__).with_name("rule_agents.py")
+CONNECT_FOUR = nt.Game(6, 7, 4, gravity=True)
+
+
+def cold(*boards, **options):
+    """Solve with an empty table."""
+    solver_of.cache_clear()
+    return nt.solve(*boards, **options)
+
+
+def values():
+    import pyspiel
+    from open_spiel.python.algorithms import minimax
+
+    theirs = Job(lambda: minimax.alpha_beta_search(pyspiel.load_game("mnk(m=4,n=4,k=3)")))
+    works = {
+        "The value of 4×4, k=3": (1000, lambda: cold(game=nt.Game(4, 4, 3))),
+        "The value of 5×5, k=4": (10, lambda: cold(game=nt.Game(5, 5, 4))),
+        "The value of 5×6, k=4": (10, lambda: cold(game=nt.Game(5, 6, 4))),
+        "The value of 6×6, k=4": (10, lambda: cold(game=nt.Game(6, 6, 4))),
+        "Every first move on 5×5, k=4": (1, lambda: cold(game=nt.Game(5, 5, 4), each_move=True)),
+    }
+    peer, *ours = seconds(theirs, *(Job(call) for _, call in works.values()), runs=3)
+    for (work, (goal, _)), taken in zip(works.items(), ours, strict=True):
+        yield work, "OpenSpiel alpha-beta, 4×4, k=3", goal, (peer, taken)
+
+
+def connect_four(count=1000):
+    """Positions from games in which neither side misses a win or a block. Both must agree."""
+    import bitbully
+
+    moves = nt.simulate(3 * count, x="one_step", o="one_step", game=CONNECT_FOUR, seed=1).moves
+    plies = 14 + np.arange(len(moves)) % 7
+    openings = [row[:ply] for row, ply in zip(moves, plies, strict=True) if row[ply + 1] >= 0]
+    boards = np.zeros((count, CONNECT_FOUR.cells), np.int8)
+    for board, opening in zip(boards, openings, strict=False):
+        board[opening] = 1 + np.arange(len(opening)) % 2
+    positions = [bitbully.Board((opening % 7).tolist()) for opening in openings[:count]]
+    results = []
+
+    def theirs():
+        engine = bitbully.BitBully(opening_book=None)
+        results.append([("draw", "win", "loss")[np.sign(engine.mtdf(one))] for one in positions])
+
+    def ours():
+        results.append(cold(boards, game=CONNECT_FOUR)["result"].tolist())
+
+    times = seconds(Job(theirs, count), Job(ours, count), runs=1)
+    assert all(one == results[0] for one in results)
+    work = "A Connect Four position with 14 to 20 marks"
+    yield work, "BitBully, no book; it also finds the distance", 1, times
+
+
+def plain_walk(game):
+    """The chances of a draw, an X win and an O win for `lowest` as X, as one would first write it."""
+    lines = lines_of(game).tolist()
+    through = [[line for line in lines if cell in line] for cell in range(game.cells)]
+
+    def wins(board, cell, mark):
+        return any(all(at == cell or board[at] == mark for at in line) for line in through[cell])
+
+    @cache
+    def chances(board, mark):
+        free = [cell for cell in range(game.cells) if not board[cell]]
+        if not free:
+            return 1, 0, 0
+        if mark == 1:
+            urgent = (cell for side in (1, 2) for cell in free if wins(board, cell, side))
+            free = [next(urgent, free[0])]
+        results = [
+            (0, mark == 1, mark == 2)
+            if wins(board, cell, mark)
+            else chances((*board[:cell], mark, *board[cell + 1 :]), 3 - mark)
+            for cell in free
+        ]
+        return tuple(sum(column) / len(free) for column in zip(*results, strict=True))
+
+    return chances((0,) * game.cells, 1)
+
+
+def walking():
+    from noughts.analysis.walk import walked_result
+
+    game, lowest = nt.Game(4, 5, 4), nt.agent(runpy.run_path(AGENTS)["Lowest"](), exact=True)
+    ours = Job(lambda: walked_result(lowest, nt.agent("random"), game, (), 10**7).shares)
+    found = []
+    times = seconds(Job(lambda: found.append(plain_walk(game))), ours, runs=1)
+    assert np.allclose(found[0], ours.call(), atol=1e-12)
+    yield "Exact rates of a compiled agent as X on 4×5", "A memoised Python walk", 100, times
+
+
+def memory():
+    lines = f"__import__('runpy').run_path({str(AGENTS)!r})['Lines']()"
+    four = f"nt.audit({lines}, game=nt.Game(4, 4, 4))"
+    five = (
+        f"o = nt.evaluate({lines}, game=nt.Game(5, 5, 4), budget=6_428_411).iloc[1]; "
+        "assert (o.method, round(o.win, 8), round(o.loss, 8)) == ('exact', 0.99990893, 0.00000165)"
+    )
+    full = peak_megabytes(f"nt.Game(4, 4, 4).positions(); {four}")
+    print("\n| Work | Peak MB | Goal |\n|---|---|---|")
+    print(
+        f"| Audit `lines` on 4×4, k=4 | {peak_megabytes(four):,.0f} | {full / 3:,.0f}, a third of what it takes by the graph |"
+    )
+    began = time.perf_counter()
+    peak = peak_megabytes(five)
+    print(
+        f"| Exact rates of `lines` on 5×5, k=4, in {time.perf_counter() - began:.0f} s | {peak:,.0f} | 2,000 |"
+    )
+
+
+if __name__ == "__main__":
+    print_rows(values, connect_four, walking)
+    memory()
