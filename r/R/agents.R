@@ -41,7 +41,9 @@
 #' @param mistake_rate The probability of playing a random move instead.
 #' @param random_opening Whether the first move of the game is random.
 #' @inheritParams nt_game
-#' @returns `nt_agent()` returns an agent, and `nt_list_agents()` a tibble.
+#' @returns `nt_agent()` returns an agent: a list with its `name`, its `game` if it has one, and the
+#'   `convention` in use. `nt_list_agents()` returns a tibble of `agent`, `options` and
+#'   `description`.
 #' @examplesIf nt_available()
 #' nt_agent("mcts", iterations = 200)
 #'

@@ -11,11 +11,26 @@
 #' @param newdata One board or several.
 #' @param type `"prob"` for the probabilities, or `"class"` for a factor of the likeliest result.
 #' @inheritParams nt_simulate
-#' @returns An evaluator, with the tibbles `history` and `metrics`. `predict()` returns a matrix
-#'   with the columns `draw`, `X` and `O`.
+#' @returns An evaluator: a list with its `game`, its `settings` and two tibbles. `predict()`
+#'   returns a matrix with the columns `draw`, `X` and `O`.
+#' * `history` has a row for each `epoch`, with `accuracy`, `loss`, `val_accuracy` and `val_loss`.
+#'   With `merge` it also has `weighted_loss` and `val_weighted_loss`.
+#' * `metrics` has a row for each kind of `data`, with `accuracy`, `best_accuracy`,
+#'   `baseline_accuracy`, `log_loss`, `best_log_loss`, `baseline_log_loss`, `accuracy_low`,
+#'   `accuracy_high`, `log_loss_low`, `log_loss_high`, `method` and `rows`.
 #' @examplesIf nt_available()
 #' net <- nt_train_evaluator(nt_simulate(500, seed = 1), epochs = 2, seed = 1)
-#' predict(net, "XO./.X./...")
+#' predict(net, "XO./.X./...", type = "prob")
+#'
+#' # The article's own layers. A model from the keras3 package is given in the same way.
+#' keras <- reticulate::import("keras")
+#' layers <- keras$Sequential(list(
+#'   keras$Input(list(18L)),
+#'   keras$layers$Dense(9L, "relu", kernel_initializer = "uniform"),
+#'   keras$layers$Dense(9L, "relu", kernel_initializer = "uniform"),
+#'   keras$layers$Dense(3L, "softmax")
+#' ))
+#' nt_train_evaluator(nt_simulate(500, seed = 1), model = layers, epochs = 2, seed = 1)
 #' @export
 nt_train_evaluator <- function(games = NULL, ..., recipe = "original", model = NULL, game = NULL,
                                seed = NULL) {
@@ -49,7 +64,8 @@ of_type <- function(chances, type, call = rlang::caller_env()) {
 #' @param by What may not appear on both sides: `"row"`, `"game"`, `"position"` or `"symmetry"`.
 #' @param test The share of those to hold out.
 #' @inheritParams nt_simulate
-#' @returns A list of two tibbles, `train` and `test`.
+#' @returns A list of two tibbles, `train` and `test`. They have the columns of the table or, for
+#'   games, `game`, `ply`, `X1` to `X9` and `winner`.
 #' @examplesIf nt_available()
 #' nt_split(nt_simulate(100, seed = 1), by = "symmetry", seed = 1)$test
 #' @export
@@ -67,9 +83,15 @@ nt_split <- function(data, ..., by = "row", test = 0.2, game = NULL, seed = NULL
 #'   Use a list of vectors for a setting such as `hidden`.
 #' @param checkpoint A folder that keeps finished runs, so that an interrupted sweep resumes.
 #' @inheritParams nt_simulate
-#' @returns A tibble with a row for each run, agent and seat, with its rates against random play.
+#' @returns A tibble with a row for each run, agent and seat: `learner`, `seed`, a column for each
+#'   setting, and the columns of [nt_evaluate()] against random play, but for `forfeit`. An
+#'   evaluator adds its test `accuracy`, `accuracy_low` and `accuracy_high`. A setting is numeric if
+#'   each of its values is one number, and `n_games` is called `n_games_setting`.
+#'   [`summary()`][nt_summary] gives the means over the seeds, and `plot(runs, "epochs")` draws them
+#'   against a setting.
 #' @examplesIf nt_available()
-#' nt_sweep("q", seeds = 1:2)
+#' runs <- nt_sweep("q", seeds = 1:3, settings = list(episodes = c(100, 1000, 10000)))
+#' summary(runs)
 #' @export
 nt_sweep <- function(learner = "evaluator", ..., seeds = 1:10, settings = NULL, game = NULL,
                      checkpoint = NULL, n_jobs = 1, scheduler = NULL) {

@@ -6,7 +6,13 @@
 #' @param n_games Games to play in each seat. `NULL` computes the exact rates where it can, and
 #'   otherwise plays 1,000.
 #' @inheritParams nt_simulate
-#' @returns A tibble with a row for each seat. Sampled rates have 95% Wilson intervals.
+#' @returns A tibble with a row for each seat, and these columns:
+#' * `agent`, `opponent` and `seat` (`"X"` or `"O"`).
+#' * `win`, `draw` and `loss`: the agent's shares of the games.
+#' * `method`: `"exact"`, or `"sampled"` from `n_games` games.
+#' * `win_low`, `win_high`, `draw_low`, `draw_high`, `loss_low` and `loss_high`: 95% Wilson
+#'   intervals. For an exact rate both ends equal it, and they are not printed.
+#' * `forfeit`: the share lost by an error or an illegal move, which `loss` includes.
 #' @examplesIf nt_available()
 #' nt_evaluate(function(board) which(board == 0)[1])
 #' @export
@@ -23,8 +29,14 @@ nt_evaluate <- function(agent, opponent = "random", ..., game = NULL, n_games = 
 #'
 #' @param n_games Games to play in each seat, if the agent is not exact.
 #' @inheritParams nt_evaluate
-#' @returns A list of two tibbles: `summary`, with a row a seat, and `mistakes`, the most costly
-#'   first. An agent that is not exact is never called unbeatable.
+#' @returns A list with the `game` and two tibbles.
+#' * `summary` has a row for each seat: `agent`, `seat`, `unbeatable` (never `TRUE` for an agent
+#'   that is not exact), `worst_loss` and `worst_score` (the worst that any opponent can force),
+#'   `mistakes` (their number), `losing_line` (a shortest lost game), `method` and `n_games`.
+#' * `mistakes` has a row for each move that lowers a position's value, the most costly first:
+#'   `seat`, `board`, `move`, `better` (the best moves), `before` and `after` (the true result),
+#'   `cost` (the score given away), `probability` (of that move on that board) and `frequency` (of
+#'   a game against random play containing it).
 #' @examplesIf nt_available()
 #' nt_audit("combined")
 #' @export
@@ -38,7 +50,14 @@ nt_audit <- function(agent, ..., game = NULL, n_games = NULL, seed = NULL) {
 #'
 #' @param agents A list or character vector of agents, with or without names.
 #' @inheritParams nt_evaluate
-#' @returns A list of three tibbles: `standings`, `matches` and `timings`.
+#' @returns A list of three tibbles.
+#' * `standings` has a row for each agent, the best first: `agent`, `rank`, `score` (a draw counts
+#'   half), `worst_score` (against the best reply), `method`, `score_low`, `score_high`,
+#'   `level_with` (the agents that it cannot be told from) and `forfeit`.
+#' * `matches` has a row for each pairing: `x`, `o`, `x_win`, `draw`, `o_win`, `method`, `n_games`,
+#'   `x_win_low`, `x_win_high`, `draw_low`, `draw_high`, `o_win_low`, `o_win_high`, `x_forfeit` and
+#'   `o_forfeit`.
+#' * `timings` has `agent`, `seconds_per_move` and `moves` (how many were timed).
 #' @examplesIf nt_available()
 #' nt_tournament(c("random", "one_step", "perfect"))$standings
 #' @export
@@ -62,7 +81,12 @@ nt_tournament <- function(agents, ..., game = NULL, n_games = NULL, seed = NULL,
 #' @param power The chance that the test finds the difference.
 #' @param alpha The two-sided test's level.
 #' @inheritParams nt_evaluate
-#' @returns A tibble with a row for each seat.
+#' @returns A tibble with a row for each seat, which begins with `agent`, `other`, `opponent`,
+#'   `seat` and `measure`. For two given rates there is one row, which begins at `measure`.
+#' * `nt_compare()` goes on with `value`, `other_value`, `difference`, `difference_low`,
+#'   `difference_high`, `p_value`, `method` and `n_games`.
+#' * `nt_games_needed()` goes on with `difference`, `power`, `alpha`, `games` (for each agent),
+#'   `games_low`, `games_high` and `method`.
 #' @examplesIf nt_available()
 #' nt_compare("one_step", "combined")
 #' nt_games_needed(0.85, 0.9)

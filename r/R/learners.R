@@ -14,7 +14,10 @@
 #' @param ... Changes to the learner's settings, by name.
 #' @param opponent The sparring partner: any agent, or `"self"`.
 #' @inheritParams nt_simulate
-#' @returns An agent. Its `curve` is a tibble of its rates against random play as training went on.
+#' @returns An agent, with its `settings` and a `curve`: a tibble of its rates against random play
+#'   as training went on. That has `agent`, `step`, `unit` (of the steps), `seat`, `win`, `draw`,
+#'   `loss`, `worst_loss`, `method`, `n_games`, `win_low`, `win_high`, `draw_low`, `draw_high`,
+#'   `loss_low` and `loss_high`.
 #' @examplesIf nt_available()
 #' learner <- nt_train_q(seed = 1)
 #' nt_audit(learner)$summary
@@ -121,6 +124,10 @@ nt_train_score_model <- function(model, ..., test = 0, game = NULL, seed = NULL)
 #' @param ... Not used.
 #' @param game A board of up to 12 cells, from [nt_game()].
 #' @returns A tibble.
+#' * `"positions"` has `board`, `X1` to `X9`, `ply`, `symmetry_class`, `mover`, `result`, `value`,
+#'   `best_moves`, `random_draw`, `random_x_win` and `random_o_win`.
+#' * `"finished"` has `board`, `X1` to `X9`, `ply`, `symmetry_class`, `winner` and `x_won`.
+#' * `"scores"` has `X0` to `X8`, `O0` to `O8`, `IsO` (whether O moved last) and `score`.
 #' @examplesIf nt_available()
 #' table(nt_dataset("finished")$winner)
 #' @export

@@ -18,9 +18,13 @@
 #' @param game A board of up to 12 cells, from [nt_game()].
 #' @param n_jobs How many submissions run at once; -1 is one for each core.
 #' @inheritParams nt_evaluate
-#' @returns A list of three tibbles: `grades`, with a row a file and the best first; `seats`, with
-#'   each file's results as X and as O; and `feedback`. The result of `nt_check()` prints as its
-#'   feedback.
+#' @returns A list of three tibbles. The result of `nt_check()` prints as its feedback.
+#' * `grades` has a row for each file, the best first: `submission`, `status`, `rank`, `grade`,
+#'   `unbeatable`, `method`, `grade_low`, `grade_high`, `validity`, `soundness`, `strength`,
+#'   `speed`, `seconds_per_move` and `language`.
+#' * `seats` has each file's results as X and as O: `submission`, `seat`, `unbeatable`,
+#'   `losing_line`, `failed_boards`, and the rates, method and intervals of [nt_evaluate()].
+#' * `feedback` has `submission` and `text`.
 #' @examplesIf nt_available() && .Platform$OS.type == "unix"
 #' folder <- tempfile()
 #' dir.create(folder)

@@ -59,9 +59,6 @@ element_name <- function(whole, index, frame) {
 
 # The variable that holds it, or else a function's code or a model's kind.
 own_name <- function(agent) {
-  if (!is.function(agent) && !is.object(agent)) {
-    return("table")
-  }
   variable_of(agent) %||% if (is.function(agent)) code_of(agent) else kind_of_model(agent)
 }
 

@@ -8,8 +8,8 @@
 #' @param n_jobs Cores to use, or -1 for all. It never changes the result.
 #' @param scheduler The address of a Dask cluster to run on.
 #' @inheritParams nt_game
-#' @returns A tibble with a row a game: `game`, `x`, `o`, `moves` and `winner`.
-#'   With `out`, its path.
+#' @returns A tibble with a row for each game: `game` (its id), `x` and `o` (the players), `moves`
+#'   (such as `"b2 a1 c3"`) and `winner` (1 for X, 2 for O, 0 for a draw). With `out`, its path.
 #' @examplesIf nt_available()
 #' nt_simulate(5, x = "one_step", seed = 1)
 #' @export

@@ -9,8 +9,18 @@
 #'   styles beside some rule-based agents.
 #' @param sweep A result of [nt_sweep()], to show the spread over training seeds.
 #' @inheritParams nt_evaluate
-#' @returns A list with `findings` (sentences), `agents`, `rates`, `tournament`, `audits` and more.
-#'   A part that does not apply is `NULL` or empty.
+#' @returns A list. A part that does not apply is `NULL` or empty.
+#' * `findings` are sentences, `leader` is the best agent against random play, and `example` holds
+#'   the moves of one of its games. `game` and `seed` are those that were used.
+#' * `agents` has `agent`, `description` and `network` (whether it plays by one).
+#' * `rates` has the columns of [nt_evaluate()]. So have `sample`, a run of 200 games, and `slips`,
+#'   the leader's rates against a perfect player with each `mistake_rate`.
+#' * `lengths`, of the leader's games as X, has `moves`, `result`, `share`, `method` and `n_games`.
+#' * `tournament`, `audits` and `sweep` are as from [nt_tournament()], [nt_audit()] and
+#'   [nt_sweep()].
+#' * `openings` has `network`, `cell` and `share`: X's chance of winning after each first move.
+#' * `metrics` and `history` are each `network`'s, and `calibration` has `network`, `result`,
+#'   `truth` and `forecast`. `board` holds the tables of [nt_playable()].
 #' @examplesIf nt_available()
 #' study <- nt_study(c("one_step", "perfect"), seed = 1)
 #' study

@@ -12,7 +12,7 @@ with_board_of <- function(table, like) {
 
 like_result <- function(table, like) {
   if (is.data.frame(table)) {
-    ours <- intersect(class(like), table_classes[c("moves" %in% names(table), TRUE, TRUE)])
+    ours <- intersect(class(like), table_classes)
     class(table) <- c(ours, setdiff(class(table), table_classes))
   }
   with_board_of(table, like)
@@ -93,13 +93,42 @@ dplyr_col_modify.nt_table <- function(data, cols) like_result(NextMethod(), data
 #' @exportS3Method dplyr::dplyr_reconstruct
 dplyr_reconstruct.nt_table <- function(data, template) {
   table <- like_result(NextMethod(), template)
-  if (is_mixed(data)) attr(table, "nt_game") <- NA
+  if (!is.null(the$mixing) && identical(the$mixing, binding_frame())) {
+    attr(table, "nt_game") <- NA
+    the$mixing <- NULL
+  }
   table
 }
 
+# bind_rows() ends by giving its result the first table's attributes, whatever the others' were.
+binding_frame <- function() {
+  if (isNamespaceLoaded("dplyr")) {
+    is_binding <- function(at) identical(sys.function(at), dplyr::bind_rows)
+    at <- Find(is_binding, seq_len(sys.nframe()), right = TRUE)
+    if (!is.null(at)) sys.frame(at)
+  }
+}
+
+#' @exportS3Method tidyr::drop_na
+drop_na.nt_table <- function(data, ...) like_result(NextMethod(), data)
+
+#' @exportS3Method tidyr::nest
+nest.nt_table <- function(.data, ...) like_result(NextMethod(), .data)
+
+#' @exportS3Method tidyr::unnest
+unnest.nt_table <- function(data, ...) like_result(NextMethod(), data)
+
+#' @exportS3Method tidyr::pivot_longer
+pivot_longer.nt_table <- function(data, ...) like_result(NextMethod(), data)
+
+#' @exportS3Method tidyr::pivot_wider
+pivot_wider.nt_table <- function(data, ...) like_result(NextMethod(), data)
+
 common_table <- function(x, y, ...) {
   common <- vctrs::vec_ptype2(without_classes(x), without_classes(y), ...)
-  `attr<-`(like_result(common, x), "nt_game", shared_board(list(x, y)))
+  common <- `attr<-`(like_result(common, x), "nt_game", shared_board(list(x, y)))
+  if (is_mixed(common)) the$mixing <- binding_frame()
+  common
 }
 
 cast_table <- function(x, to, ...) {

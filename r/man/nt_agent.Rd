@@ -43,7 +43,9 @@ loses that game, and \code{"random"} plays any legal move instead.}
 \item{random_opening}{Whether the first move of the game is random.}
 }
 \value{
-\code{nt_agent()} returns an agent, and \code{nt_list_agents()} a tibble.
+\code{nt_agent()} returns an agent: a list with its \code{name}, its \code{game} if it has one, and the
+\code{convention} in use. \code{nt_list_agents()} returns a tibble of \code{agent}, \code{options} and
+\code{description}.
 }
 \description{
 Every function that takes an agent calls this for you, so use it only to set options.

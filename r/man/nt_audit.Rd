@@ -20,8 +20,16 @@ nt_audit(agent, ..., game = NULL, n_games = NULL, seed = NULL)
 it is drawn from R's generator, so \code{set.seed()} works.}
 }
 \value{
-A list of two tibbles: \code{summary}, with a row a seat, and \code{mistakes}, the most costly
-first. An agent that is not exact is never called unbeatable.
+A list with the \code{game} and two tibbles.
+\itemize{
+\item \code{summary} has a row for each seat: \code{agent}, \code{seat}, \code{unbeatable} (never \code{TRUE} for an agent
+that is not exact), \code{worst_loss} and \code{worst_score} (the worst that any opponent can force),
+\code{mistakes} (their number), \code{losing_line} (a shortest lost game), \code{method} and \code{n_games}.
+\item \code{mistakes} has a row for each move that lowers a position's value, the most costly first:
+\code{seat}, \code{board}, \code{move}, \code{better} (the best moves), \code{before} and \code{after} (the true result),
+\code{cost} (the score given away), \code{probability} (of that move on that board) and \code{frequency} (of
+a game against random play containing it).
+}
 }
 \description{
 Can an agent be beaten, and where does it go wrong?

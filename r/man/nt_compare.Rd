@@ -51,7 +51,14 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{alpha}{The two-sided test's level.}
 }
 \value{
-A tibble with a row for each seat.
+A tibble with a row for each seat, which begins with \code{agent}, \code{other}, \code{opponent},
+\code{seat} and \code{measure}. For two given rates there is one row, which begins at \code{measure}.
+\itemize{
+\item \code{nt_compare()} goes on with \code{value}, \code{other_value}, \code{difference}, \code{difference_low},
+\code{difference_high}, \code{p_value}, \code{method} and \code{n_games}.
+\item \code{nt_games_needed()} goes on with \code{difference}, \code{power}, \code{alpha}, \code{games} (for each agent),
+\code{games_low}, \code{games_high} and \code{method}.
+}
 }
 \description{
 \code{nt_compare()} gives their difference against one opponent, with an interval and a p-value if it

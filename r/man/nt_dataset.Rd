@@ -16,6 +16,12 @@ for the boards on which a game ends, or \code{"scores"} for the minimax scores.}
 }
 \value{
 A tibble.
+\itemize{
+\item \code{"positions"} has \code{board}, \code{X1} to \code{X9}, \code{ply}, \code{symmetry_class}, \code{mover}, \code{result}, \code{value},
+\code{best_moves}, \code{random_draw}, \code{random_x_win} and \code{random_o_win}.
+\item \code{"finished"} has \code{board}, \code{X1} to \code{X9}, \code{ply}, \code{symmetry_class}, \code{winner} and \code{x_won}.
+\item \code{"scores"} has \code{X0} to \code{X8}, \code{O0} to \code{O8}, \code{IsO} (whether O moved last) and \code{score}.
+}
 }
 \description{
 The data sets

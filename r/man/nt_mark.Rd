@@ -50,9 +50,15 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{file}{One submission.}
 }
 \value{
-A list of three tibbles: \code{grades}, with a row a file and the best first; \code{seats}, with
-each file's results as X and as O; and \code{feedback}. The result of \code{nt_check()} prints as its
-feedback.
+A list of three tibbles. The result of \code{nt_check()} prints as its feedback.
+\itemize{
+\item \code{grades} has a row for each file, the best first: \code{submission}, \code{status}, \code{rank}, \code{grade},
+\code{unbeatable}, \code{method}, \code{grade_low}, \code{grade_high}, \code{validity}, \code{soundness}, \code{strength},
+\code{speed}, \code{seconds_per_move} and \code{language}.
+\item \code{seats} has each file's results as X and as O: \code{submission}, \code{seat}, \code{unbeatable},
+\code{losing_line}, \code{failed_boards}, and the rates, method and intervals of \code{\link[=nt_evaluate]{nt_evaluate()}}.
+\item \code{feedback} has \code{submission} and \code{text}.
+}
 }
 \description{
 \code{nt_mark()} grades each \code{.py} and \code{.R} file in a folder. Each defines \code{move(board)} or

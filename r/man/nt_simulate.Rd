@@ -35,8 +35,8 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{scheduler}{The address of a Dask cluster to run on.}
 }
 \value{
-A tibble with a row a game: \code{game}, \code{x}, \code{o}, \code{moves} and \code{winner}.
-With \code{out}, its path.
+A tibble with a row for each game: \code{game} (its id), \code{x} and \code{o} (the players), \code{moves}
+(such as \code{"b2 a1 c3"}) and \code{winner} (1 for X, 2 for O, 0 for a draw). With \code{out}, its path.
 }
 \description{
 Play games and record every move

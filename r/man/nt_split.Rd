@@ -21,7 +21,8 @@ nt_split(data, ..., by = "row", test = 0.2, game = NULL, seed = NULL)
 it is drawn from R's generator, so \code{set.seed()} works.}
 }
 \value{
-A list of two tibbles, \code{train} and \code{test}.
+A list of two tibbles, \code{train} and \code{test}. They have the columns of the table or, for
+games, \code{game}, \code{ply}, \code{X1} to \code{X9} and \code{winner}.
 }
 \description{
 Split positions into training and test tables

@@ -33,8 +33,20 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{n_jobs}{Cores to use, or -1 for all. It never changes the result.}
 }
 \value{
-A list with \code{findings} (sentences), \code{agents}, \code{rates}, \code{tournament}, \code{audits} and more.
-A part that does not apply is \code{NULL} or empty.
+A list. A part that does not apply is \code{NULL} or empty.
+\itemize{
+\item \code{findings} are sentences, \code{leader} is the best agent against random play, and \code{example} holds
+the moves of one of its games. \code{game} and \code{seed} are those that were used.
+\item \code{agents} has \code{agent}, \code{description} and \code{network} (whether it plays by one).
+\item \code{rates} has the columns of \code{\link[=nt_evaluate]{nt_evaluate()}}. So have \code{sample}, a run of 200 games, and \code{slips},
+the leader's rates against a perfect player with each \code{mistake_rate}.
+\item \code{lengths}, of the leader's games as X, has \code{moves}, \code{result}, \code{share}, \code{method} and \code{n_games}.
+\item \code{tournament}, \code{audits} and \code{sweep} are as from \code{\link[=nt_tournament]{nt_tournament()}}, \code{\link[=nt_audit]{nt_audit()}} and
+\code{\link[=nt_sweep]{nt_sweep()}}.
+\item \code{openings} has \code{network}, \code{cell} and \code{share}: X's chance of winning after each first move.
+\item \code{metrics} and \code{history} are each \code{network}'s, and \code{calibration} has \code{network}, \code{result},
+\code{truth} and \code{forecast}. \code{board} holds the tables of \code{\link[=nt_playable]{nt_playable()}}.
+}
 }
 \description{
 \code{nt_study()} judges some agents in every way that applies to them. It trains nothing. The study

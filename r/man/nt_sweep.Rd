@@ -34,13 +34,19 @@ Use a list of vectors for a setting such as \code{hidden}.}
 \item{scheduler}{The address of a Dask cluster to run on.}
 }
 \value{
-A tibble with a row for each run, agent and seat, with its rates against random play.
+A tibble with a row for each run, agent and seat: \code{learner}, \code{seed}, a column for each
+setting, and the columns of \code{\link[=nt_evaluate]{nt_evaluate()}} against random play, but for \code{forfeit}. An
+evaluator adds its test \code{accuracy}, \code{accuracy_low} and \code{accuracy_high}. A setting is numeric if
+each of its values is one number, and \code{n_games} is called \code{n_games_setting}.
+\code{\link[=nt_summary]{summary()}} gives the means over the seeds, and \code{plot(runs, "epochs")} draws them
+against a setting.
 }
 \description{
 Train over many seeds and settings
 }
 \examples{
 \dontshow{if (nt_available()) withAutoprint(\{ # examplesIf}
-nt_sweep("q", seeds = 1:2)
+runs <- nt_sweep("q", seeds = 1:3, settings = list(episodes = c(100, 1000, 10000)))
+summary(runs)
 \dontshow{\}) # examplesIf}
 }

@@ -32,7 +32,16 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{scheduler}{The address of a Dask cluster to run on.}
 }
 \value{
-A list of three tibbles: \code{standings}, \code{matches} and \code{timings}.
+A list of three tibbles.
+\itemize{
+\item \code{standings} has a row for each agent, the best first: \code{agent}, \code{rank}, \code{score} (a draw counts
+half), \code{worst_score} (against the best reply), \code{method}, \code{score_low}, \code{score_high},
+\code{level_with} (the agents that it cannot be told from) and \code{forfeit}.
+\item \code{matches} has a row for each pairing: \code{x}, \code{o}, \code{x_win}, \code{draw}, \code{o_win}, \code{method}, \code{n_games},
+\code{x_win_low}, \code{x_win_high}, \code{draw_low}, \code{draw_high}, \code{o_win_low}, \code{o_win_high}, \code{x_forfeit} and
+\code{o_forfeit}.
+\item \code{timings} has \code{agent}, \code{seconds_per_move} and \code{moves} (how many were timed).
+}
 }
 \description{
 Play every pair of agents in both seats

@@ -40,8 +40,15 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{type}{\code{"prob"} for the probabilities, or \code{"class"} for a factor of the likeliest result.}
 }
 \value{
-An evaluator, with the tibbles \code{history} and \code{metrics}. \code{predict()} returns a matrix
-with the columns \code{draw}, \code{X} and \code{O}.
+An evaluator: a list with its \code{game}, its \code{settings} and two tibbles. \code{predict()}
+returns a matrix with the columns \code{draw}, \code{X} and \code{O}.
+\itemize{
+\item \code{history} has a row for each \code{epoch}, with \code{accuracy}, \code{loss}, \code{val_accuracy} and \code{val_loss}.
+With \code{merge} it also has \code{weighted_loss} and \code{val_weighted_loss}.
+\item \code{metrics} has a row for each kind of \code{data}, with \code{accuracy}, \code{best_accuracy},
+\code{baseline_accuracy}, \code{log_loss}, \code{best_log_loss}, \code{baseline_log_loss}, \code{accuracy_low},
+\code{accuracy_high}, \code{log_loss_low}, \code{log_loss_high}, \code{method} and \code{rows}.
+}
 }
 \description{
 Train a Keras network to forecast the winner
@@ -49,6 +56,16 @@ Train a Keras network to forecast the winner
 \examples{
 \dontshow{if (nt_available()) withAutoprint(\{ # examplesIf}
 net <- nt_train_evaluator(nt_simulate(500, seed = 1), epochs = 2, seed = 1)
-predict(net, "XO./.X./...")
+predict(net, "XO./.X./...", type = "prob")
+
+# The article's own layers. A model from the keras3 package is given in the same way.
+keras <- reticulate::import("keras")
+layers <- keras$Sequential(list(
+  keras$Input(list(18L)),
+  keras$layers$Dense(9L, "relu", kernel_initializer = "uniform"),
+  keras$layers$Dense(9L, "relu", kernel_initializer = "uniform"),
+  keras$layers$Dense(3L, "softmax")
+))
+nt_train_evaluator(nt_simulate(500, seed = 1), model = layers, epochs = 2, seed = 1)
 \dontshow{\}) # examplesIf}
 }

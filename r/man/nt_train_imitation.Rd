@@ -36,7 +36,10 @@ it is drawn from R's generator, so \code{set.seed()} works.}
 \item{opener}{The agent that plays until the network takes over.}
 }
 \value{
-An agent. Its \code{curve} is a tibble of its rates against random play as training went on.
+An agent, with its \code{settings} and a \code{curve}: a tibble of its rates against random play
+as training went on. That has \code{agent}, \code{step}, \code{unit} (of the steps), \code{seat}, \code{win}, \code{draw},
+\code{loss}, \code{worst_loss}, \code{method}, \code{n_games}, \code{win_low}, \code{win_high}, \code{draw_low}, \code{draw_high},
+\code{loss_low} and \code{loss_high}.
 }
 \description{
 \itemize{

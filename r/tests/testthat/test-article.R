@@ -70,3 +70,63 @@ test_that("with no model, game() uses the bundled evaluator, and wins at its tru
   expect_lt(abs(mean(winners == 1) - nt_evaluate("aggressive")$win[[1]]), 0.05)
   expect_error(game(ai_mode = "bold"), "no style", class = "noughts_error")
 })
+
+test_that("the tables give the engine's answers on every position", {
+  positions <- nt_positions(nt_game())
+  boards <- asplit(as.matrix(positions[1:9]), 1)
+  boards <- lapply(boards, as.vector)
+  winners <- vapply(boards, function(board) evaluate_win(board) %||% NA_real_, numeric(1))
+  expect_identical(winners, as.numeric(positions$winner))
+  open <- is.na(winners)
+  legal <- unname(nt_legal_moves(positions[open, 1:9]))
+  expect_identical(t(vapply(boards[open], \(b) 1:9 %in% possible_moves(b), logical(9))), legal)
+})
+
+test_that("what is no plain board or move is read, or refused, by the engine", {
+  grid <- rbind(c(0, 1, 0), 0, 0)
+  expect_identical(possible_moves(grid), c(1L, 3:9))
+  expect_identical(make_move(grid, 2, "c3"), c(0, 1, rep(0, 6), 2))
+  expect_identical(make_move(nt_board(), 1L, 1L), c(1, rep(0, 8)))
+  for (board in list(c(3, rep(0, 8)), c(NA, rep(0, 8)), c(0.5, rep(0, 8)), rep(0, 8), NULL)) {
+    expect_error(evaluate_win(board), class = "noughts_error")
+  }
+  for (move in list(0, 10, 1.5, NA, TRUE, 1:2)) {
+    expect_error(make_move(rep(0, 9), 1, move), class = "noughts_error")
+  }
+  expect_error(make_move(rep(0, 9), 3, 1), "player", class = "noughts_error")
+})
+
+test_that("random games have the true rates", {
+  winners <- withr::with_seed(1, replicate(5000, game(ai_on = FALSE)))
+  expect_gt(chisq.test(table(winners), p = c(8 / 63, 737 / 1260, 121 / 420))$p.value, 0.001)
+})
+
+test_that("game() and AI_move() play the caller's glm or function", {
+  positions <- nt_positions(nt_simulate(300, seed = 1))
+  model <- glm(winner == 1 ~ factor(X5), binomial, positions)
+  expect_identical(AI_move(rep(0, 9), 1), 5L)
+  chance <- predict(model, data.frame(X5 = 0), type = "response")
+  expect_equal(evaluate_board_position(rep(0, 9))[[2]], unname(chance))
+  wins <- sum(withr::with_seed(1, replicate(300, game())) == 1)
+  truth <- nt_evaluate(nt_agent(model, style = "aggressive"))$win[[1]]
+  expect_gt(binom.test(wins, 300, truth)$p.value, 0.001)
+
+  model <- function(board) max(which(board == 0))
+  expect_identical(AI_move(rep(0, 9), 2), 9L)
+  expect_identical(AI_move(c(rep(0, 8), 2), 1), 8L)
+  expect_message(game(ai_mode = "defensive"), "ai_mode changes nothing")
+  expect_error(AI_move(c(1, rep(0, 8)), 1), "out of turn", class = "noughts_error")
+  expect_error(evaluate_board_position(), "does not forecast", class = "noughts_error")
+})
+
+test_that("a model that is no agent is refused, and a package's model() is not the caller's", {
+  dead <- unserialize(serialize(reticulate::py_eval("object()"), NULL))
+  for (model in list(lm(dist ~ speed, cars), NULL, 3, "mine", cars, dead)) {
+    expect_error(game(), "`model` cannot play", class = "noughts_error")
+    expect_error(AI_move(rep(0, 9), 1), "`model` cannot play", class = "noughts_error")
+  }
+  expect_contains(0:2, game(ai_on = FALSE))
+  rm(model)
+  withr::local_environment(list2env(list(model = function(...) stop("not an agent"))))
+  expect_contains(0:2, game())
+})

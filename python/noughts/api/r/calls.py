@@ -15,7 +15,6 @@ from noughts.api.playing import sitting
 from noughts.api.plots import figure_for_r
 from noughts.api.r import article, copies
 from noughts.api.reading import read_games
-from noughts.api.summaries import summary
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import generator, resolve_seed
@@ -114,7 +113,6 @@ CALLS: dict[str, Callable[..., object]] = {
     "positions": _positions,
     "feature_names": feature_names,
     "figure": _figure,
-    "summary": summary,
     "field": lambda thing, name: getattr(thing, name),
     "snapshot": copies.snapshot,
     "restore": copies.restore,

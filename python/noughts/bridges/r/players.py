@@ -77,8 +77,8 @@ def r_reply(reply: dict[str, Any]) -> Reply:
     draws = [(odds, pick) for odds, pick in reply["draws"]]
     if "error" in reply:
         return Reply(failure=Failure(" ".join(reply["error"].split())), draws=draws)
-    slip = {"hint": _ONE_NUMBER.format(reply["range"])} if reply.get("range") else {}
-    return Reply(reply["answer"], draws=draws, board=reply["board"], **slip)
+    hint = _ONE_NUMBER.format(reply["range"]) if reply.get("range") else ""
+    return Reply(reply["answer"], draws=draws, board=reply["board"], hint=hint)
 
 
 def _r_value(value: Any) -> Vector:
