@@ -55,10 +55,11 @@ def table(cells: pd.DataFrame, *, text_columns: int = 1) -> Markdown:
     rules = []
     for index, (title, column) in enumerate(cells.items()):
         texts = column.astype(str).tolist()
-        # Print formats share out the page by the dashes. The longest word counts most.
+        # Print formats share out the page by the dashes, if a line has over 72 characters. The
+        # longest word counts most.
         word = max(len(word) for text in [str(title), *texts] for word in text.split() or [""])
         most = 60 if index == cells.shape[1] - 1 == text_columns - 1 else 21  # prose comes last
-        dashes = "-" * (4 + (2 * min(word, 21) + min(most, max(word, *map(len, texts)))) // 3)
+        dashes = "---" * (4 + (2 * min(word, 21) + min(most, max(word, *map(len, texts)))) // 3)
         rules.append(f":{dashes}" if index < text_columns else f"{dashes}:")
     rows = [map(escaped, row) for row in cells.itertuples(index=False)]
     lines = [f"| {' | '.join(row)} |" for row in (map(escaped, cells.columns), rules, *rows)]
