@@ -63,8 +63,8 @@ nt_read_positions <- function(source, ..., game = NULL, first_cell = NULL, symbo
 #' @inheritParams nt_read_games
 #' @returns A list of two tibbles. `players`, the best first, has `player`, `games`, `wins`,
 #'   `draws`, `losses`, `score` and `mistakes`. `games` has `game`, `x`, `o`, `moves`, `winner` and
-#'   `loser`; then the losing move as `ply`, `move`, `board`, `better` and `cause`; and `method`. On
-#'   a board that is too large to solve, only the loser's last move is judged.
+#'   `loser`; then the losing move as `ply`, `move`, `board`, `better` and `cause`; and `method`.
+#'   Where the solver cannot see far enough, only the loser's last move is judged.
 #' @examplesIf nt_available()
 #' nt_review(nt_simulate(5, x = "one_step", seed = 1))
 #' @export

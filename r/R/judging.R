@@ -5,6 +5,8 @@
 #' @param opponent The agent that it plays.
 #' @param n_games Games to play in each seat. `NULL` computes the exact rates where it can, and
 #'   otherwise plays 1,000.
+#' @param budget The most positions that an agent may be asked about in one seat. With it, results
+#'   on any board are exact, or else bounded for certain.
 #' @inheritParams nt_simulate
 #' @returns A tibble with a row for each seat, and these columns:
 #' * `agent`, `opponent` and `seat` (`"X"` or `"O"`).
@@ -16,12 +18,13 @@
 #' @examplesIf nt_available()
 #' nt_evaluate(function(board) which(board == 0)[1])
 #' @export
-nt_evaluate <- function(agent, opponent = "random", ..., game = NULL, n_games = NULL, seed = NULL,
-                        n_jobs = 1, scheduler = NULL) {
+nt_evaluate <- function(agent, opponent = "random", ..., game = NULL, n_games = NULL, start = NULL,
+                        budget = NULL, seed = NULL, n_jobs = 1, scheduler = NULL) {
   rlang::check_dots_empty()
   engine(
     "evaluate", as_agent(agent, substitute(agent)), as_agent(opponent, substitute(opponent)),
-    game = game, n_games = n_games, seed = as_seed(seed), n_jobs = n_jobs, scheduler = scheduler
+    game = game, n_games = n_games, start = start, budget = budget, seed = as_seed(seed),
+    n_jobs = n_jobs, scheduler = scheduler
   )
 }
 
@@ -40,10 +43,29 @@ nt_evaluate <- function(agent, opponent = "random", ..., game = NULL, n_games = 
 #' @examplesIf nt_available()
 #' nt_audit("combined")
 #' @export
-nt_audit <- function(agent, ..., game = NULL, n_games = NULL, seed = NULL) {
+nt_audit <- function(agent, ..., game = NULL, n_games = NULL, start = NULL, budget = NULL,
+                     seed = NULL) {
   rlang::check_dots_empty()
-  agent <- as_agent(agent, substitute(agent))
-  engine("audit", agent, game = game, n_games = n_games, seed = as_seed(seed))
+  engine(
+    "audit", as_agent(agent, substitute(agent)),
+    game = game, n_games = n_games, start = start, budget = budget, seed = as_seed(seed)
+  )
+}
+
+#' The result of a position under best play
+#'
+#' @param boards One board or several, of up to 64 cells. By default, the empty board.
+#' @param each_move Whether to give a row for every legal move, and not only a best one.
+#' @param limit The most positions to search for one question. Past it, an error says so.
+#' @inheritParams nt_game
+#' @returns A tibble with `board`, `mover`, `move` and `result`, which is `"win"`, `"draw"` or
+#'   `"loss"` for the mover. A finished board has its result and no move.
+#' @examplesIf nt_available()
+#' nt_solve("XO./.../...", each_move = TRUE)
+#' @export
+nt_solve <- function(boards = NULL, ..., each_move = FALSE, game = NULL, limit = 2e8) {
+  rlang::check_dots_empty()
+  engine("solve", boards, each_move = each_move, game = game, limit = limit)
 }
 
 #' Play every pair of agents in both seats
@@ -61,12 +83,13 @@ nt_audit <- function(agent, ..., game = NULL, n_games = NULL, seed = NULL) {
 #' @examplesIf nt_available()
 #' nt_tournament(c("random", "one_step", "perfect"))$standings
 #' @export
-nt_tournament <- function(agents, ..., game = NULL, n_games = NULL, seed = NULL, n_jobs = 1,
-                          scheduler = NULL) {
+nt_tournament <- function(agents, ..., game = NULL, n_games = NULL, budget = NULL, seed = NULL,
+                          n_jobs = 1, scheduler = NULL) {
   rlang::check_dots_empty()
   engine(
     "tournament", as_agents(agents, substitute(agents)),
-    game = game, n_games = n_games, seed = as_seed(seed), n_jobs = n_jobs, scheduler = scheduler
+    game = game, n_games = n_games, budget = budget, seed = as_seed(seed), n_jobs = n_jobs,
+    scheduler = scheduler
   )
 }
 

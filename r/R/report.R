@@ -59,10 +59,11 @@ this_r <- function() {
 #' @examplesIf interactive() && nt_available()
 #' nt_play("one_step")
 #' @export
-nt_play <- function(opponent = "perfect", ..., seat = "X", game = NULL, seed = NULL) {
+nt_play <- function(opponent = "perfect", ..., seat = "X", game = NULL, start = NULL, seed = NULL) {
   rlang::check_dots_empty()
   opponent <- as_agent(opponent, substitute(opponent))
-  sitting <- engine("sitting", opponent, seat = seat, game = game, seed = as_seed(seed))
+  seed <- as_seed(seed)
+  sitting <- engine("sitting", opponent, seat = seat, game = game, start = start, seed = seed)
   input <- if (!interactive()) file("stdin", "r")
   on.exit(if (!is.null(input)) close(input))
   turn <- engine("respond", sitting, NULL)

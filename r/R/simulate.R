@@ -4,6 +4,7 @@
 #' @param x,o The players: anything that [nt_agent()] takes.
 #' @param seed A whole number that fixes the result, and gives the same one in Python. By default
 #'   it is drawn from R's generator, so `set.seed()` works.
+#' @param start A board to play on from, or opening moves such as `"b2 a1"`.
 #' @param out A `.csv`, `.tsv`, `.json` or `.parquet` file to stream the games to instead.
 #' @param n_jobs Cores to use, or -1 for all. It never changes the result.
 #' @param scheduler The address of a Dask cluster to run on.
@@ -13,12 +14,12 @@
 #' @examplesIf nt_available()
 #' nt_simulate(5, x = "one_step", seed = 1)
 #' @export
-nt_simulate <- function(n_games, ..., x = "random", o = "random", game = NULL, seed = NULL,
-                        out = NULL, n_jobs = 1, scheduler = NULL) {
+nt_simulate <- function(n_games, ..., x = "random", o = "random", game = NULL, start = NULL,
+                        seed = NULL, out = NULL, n_jobs = 1, scheduler = NULL) {
   rlang::check_dots_empty()
   engine(
     "simulate", n_games,
-    x = as_agent(x, substitute(x)), o = as_agent(o, substitute(o)), game = game,
+    x = as_agent(x, substitute(x)), o = as_agent(o, substitute(o)), game = game, start = start,
     seed = as_seed(seed), out = out, n_jobs = n_jobs, scheduler = scheduler
   )
 }

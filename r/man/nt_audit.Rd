@@ -4,7 +4,15 @@
 \alias{nt_audit}
 \title{Can an agent be beaten, and where does it go wrong?}
 \usage{
-nt_audit(agent, ..., game = NULL, n_games = NULL, seed = NULL)
+nt_audit(
+  agent,
+  ...,
+  game = NULL,
+  n_games = NULL,
+  start = NULL,
+  budget = NULL,
+  seed = NULL
+)
 }
 \arguments{
 \item{agent}{An agent's name, a function of the board, a model, or anything else that
@@ -15,6 +23,11 @@ nt_audit(agent, ..., game = NULL, n_games = NULL, seed = NULL)
 \item{game}{The board, from \code{nt_game()}. By default 3 by 3, unless the data or agents tell.}
 
 \item{n_games}{Games to play in each seat, if the agent is not exact.}
+
+\item{start}{A board to play on from, or opening moves such as \code{"b2 a1"}.}
+
+\item{budget}{The most positions that an agent may be asked about in one seat. With it, results
+on any board are exact, or else bounded for certain.}
 
 \item{seed}{A whole number that fixes the result, and gives the same one in Python. By default
 it is drawn from R's generator, so \code{set.seed()} works.}

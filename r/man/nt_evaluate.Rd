@@ -10,6 +10,8 @@ nt_evaluate(
   ...,
   game = NULL,
   n_games = NULL,
+  start = NULL,
+  budget = NULL,
   seed = NULL,
   n_jobs = 1,
   scheduler = NULL
@@ -27,6 +29,11 @@ nt_evaluate(
 
 \item{n_games}{Games to play in each seat. \code{NULL} computes the exact rates where it can, and
 otherwise plays 1,000.}
+
+\item{start}{A board to play on from, or opening moves such as \code{"b2 a1"}.}
+
+\item{budget}{The most positions that an agent may be asked about in one seat. With it, results
+on any board are exact, or else bounded for certain.}
 
 \item{seed}{A whole number that fixes the result, and gives the same one in Python. By default
 it is drawn from R's generator, so \code{set.seed()} works.}

@@ -4,7 +4,14 @@
 \alias{nt_play}
 \title{Play in the console}
 \usage{
-nt_play(opponent = "perfect", ..., seat = "X", game = NULL, seed = NULL)
+nt_play(
+  opponent = "perfect",
+  ...,
+  seat = "X",
+  game = NULL,
+  start = NULL,
+  seed = NULL
+)
 }
 \arguments{
 \item{opponent}{Anything that \code{\link[=nt_agent]{nt_agent()}} takes, or \code{"human"} for a second person.}
@@ -14,6 +21,8 @@ nt_play(opponent = "perfect", ..., seat = "X", game = NULL, seed = NULL)
 \item{seat}{\code{"X"} to move first, or \code{"O"}.}
 
 \item{game}{The board, from \code{nt_game()}. By default 3 by 3, unless the data or agents tell.}
+
+\item{start}{A board to play on from, or opening moves such as \code{"b2 a1"}.}
 
 \item{seed}{A whole number that fixes the result, and gives the same one in Python. By default
 it is drawn from R's generator, so \code{set.seed()} works.}

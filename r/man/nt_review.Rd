@@ -49,8 +49,8 @@ take a column for every cell.}
 \value{
 A list of two tibbles. \code{players}, the best first, has \code{player}, \code{games}, \code{wins},
 \code{draws}, \code{losses}, \code{score} and \code{mistakes}. \code{games} has \code{game}, \code{x}, \code{o}, \code{moves}, \code{winner} and
-\code{loser}; then the losing move as \code{ply}, \code{move}, \code{board}, \code{better} and \code{cause}; and \code{method}. On
-a board that is too large to solve, only the loser's last move is judged.
+\code{loser}; then the losing move as \code{ply}, \code{move}, \code{board}, \code{better} and \code{cause}; and \code{method}.
+Where the solver cannot see far enough, only the loser's last move is judged.
 }
 \description{
 Each player's results, and the move that lost each game

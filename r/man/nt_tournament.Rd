@@ -9,6 +9,7 @@ nt_tournament(
   ...,
   game = NULL,
   n_games = NULL,
+  budget = NULL,
   seed = NULL,
   n_jobs = 1,
   scheduler = NULL
@@ -23,6 +24,9 @@ nt_tournament(
 
 \item{n_games}{Games to play in each seat. \code{NULL} computes the exact rates where it can, and
 otherwise plays 1,000.}
+
+\item{budget}{The most positions that an agent may be asked about in one seat. With it, results
+on any board are exact, or else bounded for certain.}
 
 \item{seed}{A whole number that fixes the result, and gives the same one in Python. By default
 it is drawn from R's generator, so \code{set.seed()} works.}

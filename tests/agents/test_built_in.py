@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import noughts as nt
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 
 GAME = nt.Game()
 AGENTS = [

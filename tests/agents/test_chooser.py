@@ -4,7 +4,7 @@ import pytest
 import noughts as nt
 from noughts.agents.foreign.models import ForeignEvaluator
 from noughts.analysis.exact import prospects, random_tables
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 
 GAME = nt.Game()
 TRUTH = prospects(*random_tables(GAME))

@@ -81,11 +81,6 @@ def test_a_sample_can_prove_a_loss_but_never_its_absence():
     assert len(weak.mistakes) == weak.summary["mistakes"].sum() > 0
 
 
-def test_a_board_too_large_is_refused():
-    with pytest.raises(nt.NoughtsError, match="An audit works on boards of up to 16 cells"):
-        nt.audit("random", game=nt.Game(5, 5, 4))
-
-
 def test_an_audit_prints_in_a_terminal_and_a_notebook():
     check = nt.audit(nt.agent("corner", name='<b>&"'))
 

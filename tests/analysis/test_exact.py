@@ -5,7 +5,7 @@ import pytest
 
 import noughts as nt
 from noughts.analysis.exact import prospects, random_tables, reach
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 
 GAME = nt.Game()
 

@@ -90,10 +90,40 @@ def test_a_game_that_was_lost_from_the_start_has_no_losing_move():
         ("b1 a3 c1 e5 d1", [None, None, None, "lost earlier"]),
     ],
 )
-def test_on_a_large_board_only_the_last_move_is_judged(moves, expected):
-    _, ply, move, _, better, cause = blame(moves, nt.Game(5, 5, 3))
+def test_past_the_solvers_boards_only_the_last_move_is_judged(moves, expected):
+    _, ply, move, _, better, cause = blame(moves, nt.Game(9, 9, 3))
 
     assert [ply, move, better, cause] == expected
+
+
+@pytest.mark.parametrize(
+    "game", [nt.Game(), nt.Game(3, 4, 3), nt.Game(3, 4, 3, gravity=True, misere=True)], ids=str
+)
+def test_the_solver_blames_the_moves_that_the_graph_does(game, monkeypatch):
+    games = nt.simulate(150, o="one_step", game=game, seed=1)
+    by_graph = review(games).games
+    monkeypatch.setattr(analysis, "solvable", lambda game: False)
+
+    pd.testing.assert_frame_equal(review(games).games, by_graph)
+
+
+def test_on_5x5_the_reply_that_lost_is_found_long_before_the_end():
+    found = blame("c3 a1 b3 e5 d3 a3 e3", nt.Game(5, 5, 4))
+
+    assert found[1:] == [
+        2,
+        "a1",
+        "...../...../..X../...../.....",
+        "b2 d2 b4 d4",
+        "gave away a draw",
+    ]
+
+
+def test_a_review_goes_by_last_moves_once_its_allowance_is_spent(monkeypatch):
+    monkeypatch.setattr("noughts.base.limits.REVIEW_STEPS", 1)
+    found = review(nt.simulate(3, x="one_step", game=nt.Game(5, 5, 4), seed=1))
+
+    assert found.games["method"].tolist() == ["exact", "last_move", "last_move"]
 
 
 def test_a_large_board_says_that_it_was_not_solved():

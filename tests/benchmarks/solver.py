@@ -1,7 +1,6 @@
 """The solver and the walk, beside OpenSpiel, BitBully and plain Python. `make bench` runs it."""
 
 import runpy
-import time
 from functools import cache
 from pathlib import Path
 
@@ -66,7 +65,7 @@ def connect_four(count=1000):
 
 
 def plain_walk(game):
-    """The chances of a draw, an X win and an O win for `lowest` as X, as one would first write it."""
+    """The chances of a draw, an X win and an O win for `lowest` as X, written plainly."""
     lines = lines_of(game).tolist()
     through = [[line for line in lines if cell in line] for cell in range(game.cells)]
 
@@ -112,14 +111,9 @@ def memory():
     )
     full = peak_megabytes(f"nt.Game(4, 4, 4).positions(); {four}")
     print("\n| Work | Peak MB | Goal |\n|---|---|---|")
-    print(
-        f"| Audit `lines` on 4×4, k=4 | {peak_megabytes(four):,.0f} | {full / 3:,.0f}, a third of what it takes by the graph |"
-    )
-    began = time.perf_counter()
-    peak = peak_megabytes(five)
-    print(
-        f"| Exact rates of `lines` on 5×5, k=4, in {time.perf_counter() - began:.0f} s | {peak:,.0f} | 2,000 |"
-    )
+    walked = peak_megabytes(four)
+    print(f"| Audit `lines` on 4×4 | {walked:,.0f} | {full / 3:,.0f}, a third of the graph's |")
+    print(f"| Exact rates of `lines` on 5×5, k=4 | {peak_megabytes(five):,.0f} | 2,000 |")
 
 
 if __name__ == "__main__":

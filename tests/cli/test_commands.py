@@ -66,7 +66,7 @@ def test_training_is_quiet_and_never_overwrites_unasked(command, tmp_path):
         ("simulate -5", "not -5"),
         ("evaluate randm", "Did you mean 'random'?"),
         ("evaluate damaged.noughts", "is damaged"),
-        ("audit random --board 5x5 --k 4", "up to 16 cells"),
+        ("solve --board 9x9 --k 4", "up to 64 cells"),
         ("simulate 1 --board 3by3", "such as 4x4"),
         ("train q --recipe tuned", "recipe"),
         ("report random", "Quarto was not found"),

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import noughts as nt
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 from noughts.game.symmetry import canonical
 
 GAME = nt.Game()

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import noughts as nt
 from noughts.game.faults import faults
-from noughts.game.symmetry import canonical, symmetries
+from noughts.game.geometry import symmetries
+from noughts.game.symmetry import canonical
 from noughts.simulation.games import replay
 
 GAME = nt.Game()

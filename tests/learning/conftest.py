@@ -5,16 +5,17 @@ import numpy as np
 import pytest
 
 import noughts as nt
-from noughts.game import rules
+from noughts.game import positions, rules, solver
 
 
 @pytest.fixture
 def forbid_solver(monkeypatch):
-    """Give a function after whose call any use of the position graph fails the test."""
+    """Give a function after whose call any use of the graph or the solver fails the test."""
 
     def forbid():
-        monkeypatch.setattr(rules, "build_graph", lambda *_: pytest.fail("It used the solver"))
-        rules.graph_of.cache_clear()
+        for owner, name in ((positions, "_solve"), (solver.Solver, "can")):
+            monkeypatch.setattr(owner, name, lambda *_: pytest.fail("It used the solver"))
+        positions.graph_of.cache_clear()
 
     return forbid
 

@@ -4,7 +4,7 @@ import pytest
 import noughts as nt
 from noughts.agents.chooser import Chooser
 from noughts.agents.foreign.models import ForeignEvaluator
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 from noughts.learning.self_play import SelfPlayPlan, targets
 
 TINY = {"generations": 2, "n_games": 50, "steps": 10, "hidden": 8}

@@ -8,7 +8,7 @@ from scipy import stats
 import noughts as nt
 from noughts.agents.tables import tabulate
 from noughts.analysis.exact import reach
-from noughts.game.rules import graph_of
+from noughts.game.positions import graph_of
 from noughts.simulation.direct import BatchPlay, RandomPlay
 from noughts.simulation.games import replay
 from noughts.simulation.referee import referee

@@ -174,7 +174,6 @@ def first_that_applies(*masks: Array) -> Array:
 
 def best_of(scores: Array, legal: Array, tolerance: float = 0) -> Array:
     """Play evenly among the legal cells with the highest score."""
-    legal = legal if legal.dtype == np.bool_ else legal == 0
     masked = np.where(legal, scores, -np.inf)
     return evenly(legal & (masked >= masked.max(axis=1, keepdims=True) - tolerance))
 

@@ -18,7 +18,6 @@ from noughts.game.positions import Links, child_of, graph_of, next_move
 from noughts.game.rules import Game
 
 BATCH = 1 << 15
-MOST_SMALL_CELLS = 12
 _NONE = np.zeros(0)
 
 

@@ -11,10 +11,11 @@ from noughts.game.histories import board_after
 from noughts.game.lines import SEATS, X, movers
 from noughts.game.notation import board_texts, move_texts
 from noughts.game.rules import Game
-from noughts.game.solver import TooHardError, move_values, searchable
+from noughts.game.solver import TooHardError, move_values, searchable, solver_of
 
 VALUE_NAMES = np.array(["loss", "draw", "win"])
 FORFEIT_WORD = "forfeit"
+_STEPS_A_QUESTION = 5000  # that the search could take in the time that asking does
 
 
 def move_costs(boards: Array, game: Game, *, forfeit: bool = False) -> Array:
@@ -22,20 +23,22 @@ def move_costs(boards: Array, game: Game, *, forfeit: bool = False) -> Array:
 
     With `forfeit`, a last column has the cost of giving no move.
     """
-    values = _move_values(boards, game)[:, : game.cells + forfeit]
+    values = _with_forfeit(move_values(boards, game))[:, : game.cells + forfeit]
     return np.asarray(np.where(values >= -1, values.max(axis=1, keepdims=True) - values, 0) / 2)
 
 
-def _move_values(boards: Array, game: Game) -> Array:
-    return np.column_stack([move_values(boards, game), np.full(len(boards), -1, np.int8)])
+def _with_forfeit(values: Array) -> Array:
+    return np.column_stack([values, np.full(len(values), -1, np.int8)])
 
 
-def describe_moves(boards: Array, cells: Array, game: Game) -> pd.DataFrame:
+def describe_moves(
+    boards: Array, cells: Array, game: Game, known: Array | None = None
+) -> pd.DataFrame:
     """Tabulate a move on each board: seat, board, move, better, before, after and cost.
 
-    The cell after the last stands for a forfeit.
+    The cell after the last stands for a forfeit. `known` has the moves' values, if they are.
     """
-    values = _move_values(boards, game)
+    values = _with_forfeit(move_values(boards, game) if known is None else known)
     before, after = values.max(axis=1, initial=-1), values[np.arange(len(cells)), cells]
     better = np.where(values[:, :-1] == before[:, None], np.arange(game.cells), -1)
     texts = {
@@ -100,6 +103,32 @@ def mistakes_on(line: list[int], seat: int, first: int, game: Game) -> pd.DataFr
 
 
 _NONE = np.zeros(0, np.int64)
+
+
+class Tracer:
+    """Finds where games were lost by solving back from their ends, within one allowance of work."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.left = game, limits.REVIEW_STEPS * searchable(game)
+
+    @property
+    def spent(self) -> bool:
+        """Whether the allowance is used up."""
+        return self.left <= 0
+
+    def fatal_move(self, moves: Array, loser: int) -> tuple[int, Array] | None:
+        """Give the last ply at which the loser was not yet lost, and the moves' values there."""
+        solver = solver_of(self.game)
+        before = solver.steps
+        try:
+            for ply in reversed(range(loser - X, len(moves), 2)):
+                board = board_after(tuple(moves[:ply]), self.game)[None]
+                self.left -= _STEPS_A_QUESTION
+                if solver.can(board, np.zeros(1, np.bool_), limits.GLANCE_STEPS)[0][0]:
+                    return ply, move_values(board, self.game, limits.GLANCE_STEPS)[0]
+        finally:
+            self.left -= solver.steps - before
+        return None
 
 
 def line_text(line: list[int], game: Game) -> str:

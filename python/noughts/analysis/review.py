@@ -1,11 +1,12 @@
 """What recorded games show: each player's results, and the move that lost each game."""
 
+import contextlib
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from noughts.analysis.mistakes import describe_moves
+from noughts.analysis.mistakes import Tracer, describe_moves
 from noughts.base.compiled import Array
 from noughts.base.progress import progress
 from noughts.base.records import Record
@@ -15,6 +16,7 @@ from noughts.game.lines import DRAW, O, X, movers, other
 from noughts.game.notation import board_texts, move_texts
 from noughts.game.positions import graph_of
 from noughts.game.rules import Game
+from noughts.game.solver import TooHardError, searchable
 from noughts.simulation.games import Games, boards_at, lengths, with_own
 
 CHUNK_MOVES = 1 << 20
@@ -30,8 +32,8 @@ class Review(Record):
             mean, with a draw as a half) and mistakes (moves that lowered the true value).
         games: A row a game: game, x, o, moves, winner and loser; then the move that lost it, as
             ply, move, board (before it), better and cause; and method. That is `exact`, or
-            `last_move` on a board too large to solve, where mistakes are not counted and only
-            the loser's last move is examined.
+            `last_move` where the solver cannot see far enough, and only the loser's last move is
+            examined. Mistakes are counted only on a board of up to about 16 cells.
         game: The board.
     """
 
@@ -43,7 +45,7 @@ class Review(Record):
 def review_games(games: Games) -> Review:
     """Review games, exactly where their board can be solved."""
     exact, size = solvable(games.game), CHUNK_MOVES // games.game.cells
-    blamed, mistakes = [], []
+    blamed, mistakes, tracer = [], [], Tracer(games.game)
     with progress("Reviewing", len(games)) as advance:
         for start in range(0, max(1, len(games)), size):
             some = games[start : start + size]
@@ -52,12 +54,11 @@ def review_games(games: Games) -> Review:
                 blamed.append(_losing_moves(some, drops & lost))
                 mistakes.append(np.stack([drops[:, first::2].sum(axis=1) for first in (0, 1)]))
             else:
-                blamed.append(_last_moves(some))
+                blamed.append(_traced(some, tracer))
             advance(len(some))
     table = replace(games, own=None).to_frame()
     table["loser"] = table["o"].where(games.winners == X, table["x"]).where(games.winners != DRAW)
     table = table.join(pd.concat(blamed, ignore_index=True))
-    table["method"] = "exact" if exact else "last_move"
     with_own(table, games, slice(None))
     counts = np.hstack(mistakes).ravel() if exact else None
     return Review(_players(table, counts), table, games.game)
@@ -82,7 +83,28 @@ def _losing_moves(games: Games, fatal: Array) -> pd.DataFrame:
     _, first, same = np.unique(slips, return_index=True, return_inverse=True)
     found = describe_moves(boards[first], cells[first], games.game)
     found = found.assign(cause="gave away a " + found["before"]).iloc[same]
-    return _blame(found, rows, plies, decided, "lost from the start")
+    return _blame(found, rows, plies, decided, "lost from the start").assign(method="exact")
+
+
+def _traced(games: Games, tracer: Tracer) -> pd.DataFrame:
+    """Blame as `_losing_moves` does while the solver's allowance lasts, and then by last moves."""
+    decided, ends = games.winners != DRAW, lengths(games)
+    settled, fatal = ~decided & searchable(games.game), {}
+    for row in np.flatnonzero(decided):
+        if tracer.spent:
+            break
+        with contextlib.suppress(TooHardError):
+            found = tracer.fatal_move(games.moves[row, : ends[row]], 3 - int(games.winners[row]))
+            settled[row] = True
+            fatal |= {} if found is None else {row: found}
+    rows, plies = np.array(list(fatal), np.int64), np.array([one[0] for one in fatal.values()], int)
+    values = np.array([one[1] for one in fatal.values()], np.int8).reshape(-1, games.game.cells)
+    boards, cells = boards_at(games.moves[rows], plies), games.moves[rows, plies]
+    table = describe_moves(boards, cells, games.game, values)
+    table = table.assign(cause="gave away a " + table["before"])
+    table = _blame(table, rows, plies, decided, "lost from the start").assign(method="exact")
+    guessed = _last_moves(games).assign(method="last_move")
+    return pd.concat([table[settled], guessed[~settled]]).sort_index()
 
 
 def _last_moves(games: Games) -> pd.DataFrame:

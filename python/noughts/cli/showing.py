@@ -48,7 +48,8 @@ def play(
     opponent: Annotated[str, Argument(help="Any agent, or human.")] = "perfect",
     seat: Annotated[str, Option(help="X moves first, O second.")] = "X",
     game: Game | None = None,
+    start: flags.Start = None,
     seed: flags.Seed = None,
 ) -> None:
     """Play against an agent or another person, with hints and undo."""
-    playing.play(opponent, seat=seat, game=game, seed=seed)
+    playing.play(opponent, seat=seat, game=game, start=start, seed=seed)

@@ -15,8 +15,6 @@ from noughts.game.geometry import NOWHERE, Rules, Settings, lines_of, rules_of, 
 from noughts.game.lines import DRAW, EMPTY, PLAYING, O, X
 from noughts.game.moves import line_winner, opened_by
 
-POWERS = 3 ** np.arange(17, dtype=np.int64)
-
 
 class Links(NamedTuple):
     """The arrays that kernels walk. Children are not stored: a move adds to the board's code."""

@@ -10,16 +10,12 @@ from noughts.base import limits
 from noughts.base.checks import flag, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
-from noughts.game.boards import legal_cells as legal_cells
-from noughts.game.boards import winners
-from noughts.game.codes import require_solvable as require_solvable
-from noughts.game.codes import solvable as solvable
+from noughts.game.boards import legal_cells, winners
 from noughts.game.faults import FAULTS, faults
-from noughts.game.geometry import lines_of as lines_of
 from noughts.game.lines import PLAYING, SEATS, movers
 from noughts.game.notation import board_texts, cell_names
 from noughts.game.parsing import parse_boards
-from noughts.game.positions import graph_of as graph_of
+from noughts.game.positions import graph_of
 
 
 @dataclass(frozen=True)

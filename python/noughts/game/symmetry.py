@@ -3,8 +3,7 @@
 import numpy as np
 
 from noughts.base.compiled import Array
-from noughts.game.geometry import Settings
-from noughts.game.geometry import symmetries as symmetries
+from noughts.game.geometry import Settings, symmetries
 
 
 def canonical(boards: Array, game: Settings) -> Array:

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from noughts.agents.foreign.models import ForeignEvaluator as ForeignEvaluator
 from noughts.base.checks import finite
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, described
