@@ -102,7 +102,7 @@ def test_every_way_to_install_carries_the_same_engine(run, root, unlinked, outsi
         run(*command, **outside)
         found = engine_files(tmp_path / "noughts" / "python" / "noughts")
         assert found == expected
-    assert run("git", "-C", unlinked, "status", "--short").stdout == ""
+    assert run("git", "-C", unlinked, "status", "-s", env=os.environ | NO_LINKS).stdout == ""
 
 
 def test_the_r_folder_alone_and_without_links_stops_with_advice(run, unlinked, outside, tmp_path):
