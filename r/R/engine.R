@@ -44,7 +44,8 @@ with_own_game <- function(arguments, call) {
   for (value in arguments) {
     if (is_mixed(value)) {
       abort_noughts(
-        "This table joins rows from different games. Keep those of one, and give it as `game`.", call
+        "This table joins rows from different games. Keep those of one, and give it as `game`.",
+        call
       )
     }
     if (inherits(value, "nt_board") && !is.null(attr(value, "game"))) {

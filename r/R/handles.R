@@ -33,7 +33,7 @@ remade <- function(holder) {
   if (is.null(holder$recipe)) {
     abort_noughts(
       c(
-        "This agent or evaluator is no longer in memory, and was not saved with what it is made of.",
+        "This agent or evaluator is no longer in memory, and R could not save it.",
         i = "Make it again. To keep one that holds Python code, use `nt_tabulate()` on it first."
       ),
       NULL

@@ -11,7 +11,7 @@ cpu <- function(code) {
   sum(spent[c("user.self", "sys.self", "user.child", "sys.child")], na.rm = TRUE)
 }
 
-# The mechanics, beside plain R that checks nothing, and one call to the engine ----
+# The mechanics, beside plain R that checks nothing ----
 
 winning_lines <- list(1:3, 4:6, 7:9, c(1, 4, 7), c(2, 5, 8), c(3, 6, 9), c(1, 5, 9), c(3, 5, 7))
 plain <- list(
@@ -29,10 +29,6 @@ plain <- list(
     board
   }
 )
-in_engine <- list(
-  possible_moves = nt_legal_moves, evaluate_win = nt_winner,
-  make_move = function(board, player, move) nt_move(board, move)
-)
 
 microseconds <- function(fun, boards, with_move) {
   moves <- vapply(boards, function(board) which(board == 0)[[1]], numeric(1))
@@ -49,10 +45,9 @@ if ("calls" %in% parts) {
   boards <- lapply(asplit(as.matrix(positions[is.na(positions$winner), 1:9]), 1), as.double)
   for (name in names(plain)) {
     time <- function(fun, n) microseconds(fun, sample(boards, n, TRUE), name == "make_move")
-    times <- c(time(get(name), 30000), time(plain[[name]], 30000), time(in_engine[[name]], 300))
+    times <- c(time(get(name), 30000), time(plain[[name]], 30000))
     cat(sprintf(
-      "%s(): %.1f us; plain R %.1f us, ratio %.1f; by the engine %.0f us, %.0f times as long\n",
-      name, times[1], times[2], times[1] / times[2], times[3], times[3] / times[1]
+      "%s(): %.1f us; plain R %.1f us; ratio %.1f\n", name, times[1], times[2], times[1] / times[2]
     ))
   }
 }
@@ -91,6 +86,12 @@ if ("script" %in% parts) {
 
 # The 600 evaluation games, beside the same with one Keras predict() for each candidate move ----
 
+if ("games" %in% parts) {
+  model <- nt_train_evaluator(seed = 1)
+  saved <- utils::unzip(nt_save(model, tempfile()), "model.keras", exdir = tempdir())
+}
+keras_model <- if ("games" %in% parts) reticulate::import("keras")$models$load_model(saved)
+
 predicted_move <- function(board, ai_mode) {
   moves <- possible_moves(board)
   if (length(moves) == 1) {
@@ -123,9 +124,6 @@ seconds_for <- function(play, rounds) {
 }
 
 if ("games" %in% parts) {
-  model <- nt_train_evaluator(seed = 1)
-  saved <- utils::unzip(nt_save(model, tempfile()), "model.keras", exdir = tempdir())
-  keras_model <- reticulate::import("keras")$models$load_model(saved)
   invisible(slow_game())
   ours <- seconds_for(game, 200)
   theirs <- seconds_for(slow_game, rounds) * 200 / rounds

@@ -69,7 +69,7 @@ test_that("matrices, NA and new boards are conventions, named or detected", {
 
 test_that("a matrix's cells are numbered down its columns, as R numbers them", {
   bot <- nt_agent(function(grid) which(grid == 0)[[2]], convention = list(shape = "grid"))
-  expect_identical(nt_policy(bot, nt_board(game = nt_game(3, 4)), game = nt_game(3, 4))[, "a2"], c(a2 = 1))
+  expect_identical(nt_policy(bot, nt_board(game = nt_game(3, 4)))[, "a2"], c(a2 = 1))
 })
 
 test_that("a file is judged on its entry without its game loop, and may forfeit", {
