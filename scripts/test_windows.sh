@@ -30,7 +30,9 @@ uv pip install --quiet --python-version 3.12 --python-platform x86_64-pc-windows
 
 trap 'wineserver --kill || true' EXIT
 # Through a pipe, because Wine cannot give Python every kind of Unix stream.
+# Dask never starts under Wine, whose clock it cannot calibrate, so the workers' tests are left out.
 # The tests' own files are UTF-8. The package must name its encodings, and programs that the tests
 # start have Windows' own.
 wine "$python/python.exe" -X utf8 -X warn_default_encoding -m pytest -p no:cacheprovider \
+  --ignore tests/api/test_workers.py \
   -m "not r and not quarto and not browser and not posix" "$@" </dev/null 2>&1 | cat
