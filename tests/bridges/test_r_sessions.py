@@ -57,8 +57,10 @@ def own(board):
     return list(board).index(0)
 made = nt.agent(own)
 ```
-```{r, cache=TRUE}
+```{r}
 library(noughts)
+```
+```{r, cache=TRUE}
 cat("trained\\n", file = "log.txt", append = TRUE)
 learner <- nt_train_q(episodes = 300, seed = 1)
 ```

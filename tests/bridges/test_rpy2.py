@@ -30,10 +30,11 @@ def test_an_r_file_is_an_agent_and_its_faults_name_the_board(python):
             with pytest.raises(nt.NoughtsError) as error:
                 nt.evaluate(f"{name}.R")
             print(error.value)
-        print("tensorflow" in sys.modules)
+        print("tensorflow" in sys.modules, nt.agent("article.R").exact)
         """,
         bot="move <- function(board, player) which(board == 0)[1]",
-        dice="move <- function(board) noughts::random_move(board)",
+        dice="move <- function(board) which.max(runif(9) * (board == 0))",
+        article="move <- function(board) noughts::random_move(board)",
         na="move <- function(board) NA",
         zero="move <- function(board) 0",
         taken="move <- function(board) 1",
@@ -52,7 +53,7 @@ def test_an_r_file_is_an_agent_and_its_faults_name_the_board(python):
     assert printed[6] == "quits failed on .../.../... with quit() was called."
     assert printed[7].startswith("broken.R does not load")
     assert "must define move(board)" in printed[8]
-    assert printed[9] == "False"
+    assert printed[9] == "False True"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
