@@ -286,3 +286,12 @@ def test_a_board_that_a_table_lacks_is_an_error_or_a_random_move(tmp_path):
 def test_a_bad_convention_names_its_fault(convention, message):
     with pytest.raises(nt.NoughtsError, match=message):
         nt.agent(cs50, convention=convention)
+
+
+def test_a_note_points_at_the_users_own_line(tmp_path):
+    (tmp_path / "bot.py").write_text("def move(board):\n    return 4\ninput()\n")
+
+    with pytest.warns(UserWarning, match="waits for the keyboard") as caught:
+        nt.agent(tmp_path / "bot.py")
+
+    assert caught[0].filename == __file__

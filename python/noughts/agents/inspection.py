@@ -94,7 +94,8 @@ class Inspection:
         self.rng = generator(0, "inspection")
         self._first_answers: dict[bytes, Attempt] = {}
         # The first boards and a fair sample of the rest, each with its answer and a random rank.
-        self._kept = np.zeros((0, game.cells), np.int8), np.zeros((0, game.cells + 1)), np.zeros(0)
+        none = np.zeros((0, game.cells), np.int8), np.zeros((0, game.cells + 1)), np.zeros(0)
+        self._kept: tuple[Array, Array, Array] = none
         for board, played in reversed(_play(self._in_play, game, seat, self.rng, opening)):
             self._first_answers[board.tobytes()] = truth = self._ask(board)
             if ((np.column_stack(played) > 1e-6) & (np.column_stack(truth) == 0)).any():
@@ -135,7 +136,7 @@ class Inspection:
         ranks[: max(0, MOST_REPEATED // 2 - len(held))] = 0
         new = ranks < (held.max() if len(held) >= MOST_REPEATED else 1)
         parts = boards[new], np.column_stack([part[new] for part in answer]), ranks[new]
-        joined = [np.concatenate(pair) for pair in zip(self._kept, parts, strict=True)]
+        joined = [np.concatenate([self._kept[place], parts[place]]) for place in range(3)]
         rows = np.argsort(joined[2], kind="stable")[:MOST_REPEATED]
         self._kept = joined[0][rows], joined[1][rows], joined[2][rows]
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from noughts.agents.base import Agent, Attempt, Probe, best_of, call_name
 from noughts.base import limits
 from noughts.base.checks import flag, whole
-from noughts.base.compiled import Array, inline, interruptible, kernel
+from noughts.base.compiled import Array, Int, inline, interruptible, kernel
 from noughts.base.errors import NoughtsError
 from noughts.game.boards import legal_cells
 from noughts.game.codes import (
@@ -176,7 +176,7 @@ def _search(
 
 
 @inline
-def _push(stack: Array, ply: int, end: int, alpha: int, beta: int, code: int) -> None:
+def _push(stack: Array, ply: int, end: int, alpha: Int, beta: Int, code: Int) -> None:
     stack[ply, _NEXT], stack[ply, _END] = ply, end
     stack[ply, _BEST], stack[ply, _CODE] = -UNBOUNDED, code
     stack[ply, _ALPHA], stack[ply, _FLOOR], stack[ply, _BETA] = alpha, alpha, beta

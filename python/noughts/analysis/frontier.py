@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from noughts.base.compiled import Array, inline, kernel, mix
+from noughts.base.compiled import Array, Int, inline, kernel, mix
 from noughts.game.geometry import Rules, rules_of
 from noughts.game.lines import PLAYING, X
 from noughts.game.moves import is_open, load, mark, toggle
@@ -46,7 +46,7 @@ class Frontier:
         self.game, self.most = game, most
         keys = np.zeros((0, -(-game.cells // _CELLS_A_WORD)), np.uint64)
         columns = (np.zeros(0, kind) for kind in (np.float64, np.int32, np.int16, np.int32))
-        self.store = Store(keys, *columns, np.zeros(1, np.int64), np.zeros(3))
+        self.store = Store._make((keys, *columns, np.zeros(1, np.int64), np.zeros(3)))
 
     @classmethod
     def of(cls, game: Game, board: Array) -> "Frontier":
@@ -93,8 +93,8 @@ class Frontier:
         """Let go of the hash table and, with `keep`, of all but the likeliest boards."""
         rows = slice(len(self)) if keep is None else np.argsort(-self.chances, kind="stable")[:keep]
         keys, *columns = (column[rows] for column in self.store[:4])
-        self.store = Store(
-            keys, *columns, np.zeros(0, np.int32), np.array([len(keys)]), self.store.endings
+        self.store = Store._make(
+            (keys, *columns, np.zeros(0, np.int32), np.array([len(keys)]), self.store.endings)
         )
 
     def _make_room(self, more: int) -> None:
@@ -105,7 +105,7 @@ class Frontier:
             for column, old in zip(columns, self.store, strict=False):
                 column[:size] = old[:size]
             slots = np.zeros(1 << (3 * room // 2).bit_length(), np.int32)
-            self.store = Store(*columns, slots, self.store.size, self.store.endings)
+            self.store = Store._make((*columns, slots, self.store.size, self.store.endings))
             _rehash(self.store)
 
 
@@ -133,7 +133,7 @@ def _rehash(store: Store) -> None:
 
 
 @inline
-def _add(store: Store, key: Array, chance: float, parent: int, cell: int) -> int:
+def _add(store: Store, key: Array, chance: float, parent: int, cell: Int) -> int:
     if len(store.slots) == 0:
         return DROPPED
     slot = _find(store, key)
@@ -161,12 +161,12 @@ def _extend(
     edges: Edges,
 ) -> int:
     words, key = np.empty(rules.n_words, np.uint64), np.empty(before.keys.shape[1], np.uint64)
-    ply, count = np.count_nonzero(boards[0]), 0
+    ply, count = int(np.count_nonzero(boards[0])), 0
     for row in range(len(boards)):
         board, parent, start = boards[row], first + row, count
-        for cell in range(len(board)):
-            edges.cells[count] = cell  # written whether or not it is kept, to spare a branch
-            count += policy[row, cell] > 0 if len(policy) else is_open(rules, board, cell)
+        for place in range(len(board)):
+            edges.cells[count] = place  # written whether or not it is kept, to spare a branch
+            count += policy[row, place] > 0 if len(policy) else is_open(rules, board, place)
         load(rules, words, board)
         for edge in range(start, count):
             cell, edges.sources[edge] = np.int64(edges.cells[edge]), parent

@@ -89,22 +89,25 @@ def _losing_moves(games: Games, fatal: Array) -> pd.DataFrame:
 def _traced(games: Games, tracer: Tracer) -> pd.DataFrame:
     """Blame as `_losing_moves` does while the solver's allowance lasts, and then by last moves."""
     decided, ends = games.winners != DRAW, lengths(games)
-    settled, fatal = ~decided & searchable(games.game), {}
+    settled = ~decided & searchable(games.game)
+    plies, values = np.full(len(games), -1), np.zeros(games.moves.shape, np.int8)
     for row in np.flatnonzero(decided):
         if tracer.spent:
             break
         with contextlib.suppress(TooHardError):
             found = tracer.fatal_move(games.moves[row, : ends[row]], 3 - int(games.winners[row]))
             settled[row] = True
-            fatal |= {} if found is None else {row: found}
-    rows, plies = np.array(list(fatal), np.int64), np.array([one[0] for one in fatal.values()], int)
-    values = np.array([one[1] for one in fatal.values()], np.int8).reshape(-1, games.game.cells)
+            if found is not None:
+                plies[row], values[row] = found
+    rows = np.flatnonzero(plies >= 0)
+    plies, values = plies[rows], values[rows]
     boards, cells = boards_at(games.moves[rows], plies), games.moves[rows, plies]
     table = describe_moves(boards, cells, games.game, values)
     table = table.assign(cause="gave away a " + table["before"])
     table = _blame(table, rows, plies, decided, "lost from the start").assign(method="exact")
     guessed = _last_moves(games).assign(method="last_move")
-    return pd.concat([table[settled], guessed[~settled]]).sort_index()
+    parts: list[pd.DataFrame] = [table[settled], guessed[~settled]]
+    return pd.concat(parts).sort_index()
 
 
 def _last_moves(games: Games) -> pd.DataFrame:

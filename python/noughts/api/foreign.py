@@ -1,7 +1,6 @@
 """Making agents of other people's functions, tables and models, under a convention."""
 
 import itertools
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +23,7 @@ from noughts.agents.foreign.models import Forecasting, ForeignEvaluator, ModelAg
 from noughts.agents.foreign.readings import Ranking, accuracy, leads, ranked, views
 from noughts.api.catalogue import check_options
 from noughts.base.checks import normal_name
-from noughts.base.errors import Note, NoughtsError
+from noughts.base.errors import Note, NoughtsError, warn
 from noughts.bridges.r.link import Link
 from noughts.bridges.r.models import RModel
 from noughts.bridges.r.references import RObject
@@ -70,10 +69,9 @@ def from_function(caller: Caller, name: str, request: Request) -> Agent:
         _announce(name, reading.written(caller.language, default))
     made = FunctionAgent(caller, name, reading, advice=detection.advice, **request.options)
     for parameter in made.seating.unclear:
-        warnings.warn(
+        warn(
             f"{name} is not told its seat, as its parameter {parameter} may be for something else. "
-            f"If it is the seat, call it player or remove its default.",
-            stacklevel=4,
+            f"If it is the seat, call it player or remove its default."
         )
     made.game = request.game
     return made
@@ -227,11 +225,10 @@ def _warn_if_outplayed(
     made: Agent, candidates: Callable[[], Ranking], game: Game, language: str
 ) -> None:
     if (own := accuracy(made, game)) < 1 and (scores := candidates()) and leads(scores[0][0], own):
-        warnings.warn(
+        warn(
             f"{made.name} finds {own:.0%} of the best moves as it is read by default, but "
             f"{scores[0][0]:.0%} with {_written(scores[0][1], language)}. Give the convention "
-            f"that it was made for.",
-            stacklevel=5,
+            f"that it was made for."
         )
 
 
@@ -240,4 +237,4 @@ def _written(reading: Convention, language: str) -> str:
 
 
 def _announce(name: str, written: str) -> None:
-    warnings.warn(f"{name} is read with {written}.", Note, stacklevel=5)
+    warn(f"{name} is read with {written}.", Note)

@@ -1,6 +1,5 @@
 """Reading people's games and positions, and reviewing the games."""
 
-import warnings
 from dataclasses import replace
 from typing import cast
 
@@ -9,7 +8,7 @@ import pandas as pd
 from noughts.analysis.review import Review, review_games
 from noughts.api.agents import checked_game
 from noughts.base.checks import flag, one_of, whole
-from noughts.base.errors import NoughtsError, shown
+from noughts.base.errors import NoughtsError, shown, warn
 from noughts.base.paths import PathLike
 from noughts.files.reading.contents import read_as
 from noughts.files.reading.layout.columns import assigned, known_game, told_columns
@@ -146,5 +145,5 @@ def _read(
     table = assigned(table, told, game) if told else table
     result = read_as(wanted, table, game, replace(options, game=known))
     for note in found.notes:
-        warnings.warn(note, stacklevel=3)
+        warn(note)
     return result

@@ -1,7 +1,6 @@
 """Studies, the documents that report them, and the playable board."""
 
 import os
-import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from noughts.analysis.study import Study
 from noughts.api.agents import checked_game, roster
 from noughts.api.judging import trial_of
 from noughts.base.checks import one_of
-from noughts.base.errors import Note, NoughtsError, shown
+from noughts.base.errors import Note, NoughtsError, shown, warn
 from noughts.base.paths import PathLike, atomic, existing_file, writable_file
 from noughts.base.seeds import resolve_seed
 from noughts.base.workers import Workers
@@ -241,7 +240,7 @@ def _write_source(source: str, found: Study, file: Path) -> Path:
     save(found, saved)
     if edited:
         note = f"{file.name} has been edited, so it was kept. Its study, {saved.name}, is new."
-        warnings.warn(note, Note, stacklevel=4)
+        warn(note, Note)
         return file
     with atomic(file) as scratch:
         scratch.write_text(source, encoding="utf-8")

@@ -13,6 +13,7 @@ from noughts.base.kernel_cache import keep_on_disk
 
 # Kernels mix integer widths freely, so their arrays are typed by docstring, not by dtype.
 Array = NDArray[Any]
+Int = int | np.int64  # in a kernel they are the same
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 

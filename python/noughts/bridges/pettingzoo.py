@@ -52,7 +52,7 @@ def as_actor(
         planes = observation.get("observation") if isinstance(observation, Mapping) else None
         if planes is None or np.shape(planes) not in by_shape:
             raise NoughtsError(f"Expected an observation of {names}, not {shown(observation)}.")
-        game = by_shape[np.shape(planes)]  # type: ignore[index]
+        game = by_shape[np.shape(planes)]
         agent.check(game)
         places, actions = _numbering(game)
         mine, theirs = np.reshape(planes, (game.cells, 2))[places].T

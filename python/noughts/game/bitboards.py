@@ -47,7 +47,7 @@ def bitboards_of(game: Settings) -> Bitboards:
     starts: dict[tuple[int, ...], int] = defaultdict(int)
     for line in lines.tolist():
         starts[tuple(cell - line[0] for cell in line)] |= 1 << line[0]
-    (drop,) = {int(needs[cell]) - cell for cell in np.flatnonzero(needs != NOWHERE)} or {0}
+    (drop,) = {int(needs[cell] - cell) for cell in np.flatnonzero(needs != NOWHERE)} or {0}
     held = np.zeros((len(lines), cells), np.bool_)
     np.put_along_axis(held, lines, True, axis=1)
     lower = np.isin(np.arange(cells), [cell for one in stacks(game) for cell in one[-2::-2]])
@@ -61,14 +61,14 @@ def bitboards_of(game: Settings) -> Bitboards:
         through=held.sum(axis=0),
         images=np.ascontiguousarray(np.moveaxis(as_sets(parts[:, :, symmetries(game)[1:]]), 2, 0)),
         whole=np.uint64(2**cells - 1),
-        floor=as_sets(needs == NOWHERE)[()],
+        floor=np.uint64(as_sets(needs == NOWHERE).item()),
         drop=np.uint64(drop),
-        lower=as_sets(lower)[()],
+        lower=np.uint64(as_sets(lower).item()),
         line_loses=bool(rules_of(game).line_loses),
     )
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def count(_, cells):  # type: ignore[no-untyped-def]
     """Count a set's cells, with the processor's own instruction."""
     from numba import int64

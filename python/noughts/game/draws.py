@@ -3,8 +3,6 @@
 The *attacker* is the player who must win, and the *defender* is content with a draw.
 """
 
-import numpy as np
-
 from noughts.base.compiled import Array, inline
 from noughts.game.bitboards import NONE, ONE, Bitboards, Cells, count, has_line, legal, lowest
 
@@ -59,7 +57,7 @@ def _pairs_off(gaps: Array, live: int) -> bool:
 @inline
 def _best_pair(gaps: Array, live: int, cells: Cells) -> Cells:
     """Choose the two cells that settle the most lines, and take the least from the others."""
-    best, highest = NONE, np.int64(-(1 << 40))
+    best, highest = NONE, -(1 << 40)
     while cells:
         first = ONE << lowest(cells)
         cells ^= first

@@ -7,7 +7,7 @@ touches four words, so the cost of finding a line does not grow with the board.
 
 import numpy as np
 
-from noughts.base.compiled import GOLDEN, Array, below, inline, mix
+from noughts.base.compiled import GOLDEN, Array, Int, below, inline, mix
 from noughts.game.geometry import NOWHERE, Rules
 from noughts.game.lines import DRAW, EMPTY, PLAYING, X
 
@@ -15,7 +15,7 @@ _HALF = np.uint64(32)
 
 
 @inline
-def is_open(rules: Rules, board: Array, cell: int) -> bool:
+def is_open(rules: Rules, board: Array, cell: Int) -> bool:
     """Tell whether a cell may be played on an unfinished board."""
     needed = rules.needs[cell]
     return bool(board[cell] == EMPTY and (needed == NOWHERE or board[needed] != EMPTY))
@@ -42,7 +42,7 @@ def holds_line(rules: Rules, pair: np.uint64) -> bool:
 
 
 @inline
-def toggle(rules: Rules, words: Array, cell: int, turn: int) -> bool:
+def toggle(rules: Rules, words: Array, cell: Int, turn: int) -> bool:
     """Put down or lift X's mark (`turn` 0) or O's (1), and tell if its player then has a line."""
     marks = rules.marks
     move = np.uint64(cell + turn * len(rules.needs))
@@ -63,7 +63,7 @@ def line_winner(rules: Rules, turn: int) -> int:
 
 
 @inline
-def mark(rules: Rules, words: Array, cell: int, ply: int) -> int:
+def mark(rules: Rules, words: Array, cell: Int, ply: int) -> int:
     """Make move number `ply`, from 0, on a legal cell. Gives X, O, DRAW or PLAYING."""
     if toggle(rules, words, cell, ply & 1):
         return line_winner(rules, ply & 1)
@@ -109,7 +109,7 @@ def set_up(rules: Rules, words: Array, order: Array, board: Array) -> tuple[int,
 
 @inline
 def place(
-    rules: Rules, words: Array, order: Array, ply: int, end: int, slot: int
+    rules: Rules, words: Array, order: Array, ply: int, end: int, slot: Int
 ) -> tuple[int, int]:
     """Play the legal move `order[slot]`. Gives X, O, DRAW or PLAYING, and the new `end`."""
     here, there = np.uint32(ply), np.uint32(slot)  # unsigned, to spare numba's test of the sign

@@ -1,6 +1,5 @@
 """Positions labelled with their game's winner, and fair ways to split them."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.random import Generator
 
 from noughts.base.checks import one_of
 from noughts.base.compiled import Array
-from noughts.base.errors import Note, NoughtsError, shown
+from noughts.base.errors import Note, NoughtsError, shown, warn
 from noughts.game.lines import distinct
 from noughts.game.notation import cell_columns
 from noughts.game.rules import Game, checked_boards
@@ -63,7 +62,7 @@ def filled_rows(data: object, game: Game) -> pd.DataFrame:
     blank = data[columns].isna().all(axis=1)
     if blank.any():
         message = f"Dropped {blank.sum():,} rows whose cells are all missing."
-        warnings.warn(message, Note, stacklevel=4)
+        warn(message, Note)
     return data[~blank]
 
 

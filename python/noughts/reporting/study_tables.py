@@ -6,6 +6,7 @@ import pandas as pd
 
 from noughts.analysis.statistics import likely_range
 from noughts.analysis.study import Study
+from noughts.base.frames import TEXT
 from noughts.reporting.look import percent
 from noughts.reporting.markdown import Markdown, table
 from noughts.reporting.rate_figures import FEW_GAMES
@@ -58,7 +59,7 @@ def _standings(study: Study) -> Markdown | None:
         | ({"Level with": row["level_with"]} if standings["level_with"].notna().any() else {})
         | {"Score": rate(row, "score")}
         | ({"Against its best reply": percent(row["worst_score"])} if study.audits else {})
-        for row in standings.astype({"level_with": "str"})
+        for row in standings.astype({"level_with": TEXT})
         .fillna({"level_with": ""})
         .to_dict("records")
     ]

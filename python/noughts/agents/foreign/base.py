@@ -1,7 +1,6 @@
 """What all of other people's agents share: checking, and what happens when they fail."""
 
 import copy
-import warnings
 from typing import Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from noughts.agents.base import Agent, Attempt, NotExactError, Probe, evenly, wi
 from noughts.agents.inspection import inspected
 from noughts.base.checks import flag, one_of
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError
+from noughts.base.errors import NoughtsError, warn
 from noughts.game.boards import legal_cells
 from noughts.game.rules import Game
 
@@ -62,10 +61,9 @@ class ForeignAgent(Agent):
         except NotExactError:
             if not self.declared:
                 raise
-            warnings.warn(
+            warn(
                 f"{self.name} draws random numbers that cannot be followed. As it was declared "
-                f"exact, one draw for each board is taken for the whole truth.",
-                stacklevel=2,
+                f"exact, one draw for each board is taken for the whole truth."
             )
             found = self.answers(boards, game, rng, None)
         if found.failure is not None and self.on_error == "raise":

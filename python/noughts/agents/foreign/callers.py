@@ -14,7 +14,7 @@ from typing import Any, Self
 from noughts.agents.foreign.dice import Draw
 from noughts.agents.foreign.guest import Guest, Parameter, Question, parameters_of
 from noughts.agents.foreign.loading import AskedForInput, load_function, no_keyboard
-from noughts.base.errors import Note, NoughtsError, described
+from noughts.base.errors import Note, NoughtsError, described, warn
 from noughts.base.seeds import borrowed_generators
 
 
@@ -165,7 +165,7 @@ def python_function(path: Path, entry: str) -> Callable[..., object]:
         _forget_modules(set(sys.modules) - known, folder)
     if skipped:
         message = f"The part of {path.name} that waits for the keyboard was left out."
-        warnings.warn(message, Note, stacklevel=2)
+        warn(message, Note)
     return function
 
 

@@ -1,6 +1,5 @@
 """Users' functions as agents."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
@@ -25,7 +24,7 @@ from noughts.agents.foreign.showing import (
 )
 from noughts.agents.foreign.signatures import MOVER, OTHER, Seating, seating
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError
+from noughts.base.errors import NoughtsError, warn
 from noughts.game.lines import EMPTY, X, movers
 from noughts.game.rules import CONNECT_FOUR, Game
 from noughts.game.views import swapped
@@ -95,7 +94,7 @@ class FunctionAgent(ForeignAgent):
         if isinstance(answer, BadAnswerError) and reply.hint:
             answer.args = (f"{str(answer).rstrip('.')}. {reply.hint}",)
             if self.on_error != "raise" and self.advice:
-                warnings.warn(str(answer), stacklevel=2)
+                warn(str(answer))
             self.advice = None
         if isinstance(answer, BadAnswerError) and self.on_error != "raise" and self.advice:
             self._warn_of_pairs(reply, board, reader.game)
@@ -187,9 +186,7 @@ class FunctionAgent(ForeignAgent):
             answer = Reader(self.name, self.caller.language, pairs, game).read(reply, board)
             if not isinstance(answer, BadAnswerError):
                 self.advice, written = None, pairs.written(self.caller.language, self.reading)
-                warnings.warn(
-                    f"{self.name} may answer with a row and a column: {written}.", stacklevel=2
-                )
+                warn(f"{self.name} may answer with a row and a column: {written}.")
 
 
 def _numbers(reader: Reader, reply: Reply, board: Array) -> Array:

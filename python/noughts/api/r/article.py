@@ -3,7 +3,6 @@
 Like the originals, they accept either player on any 3x3 board, and return doubles.
 """
 
-import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -16,7 +15,7 @@ from noughts.api.agents import agent
 from noughts.api.catalogue import built_in, bundled_evaluator
 from noughts.base.checks import flag, one_of, whole
 from noughts.base.compiled import Array
-from noughts.base.errors import Note, NoughtsError, shown
+from noughts.base.errors import Note, NoughtsError, shown, warn
 from noughts.base.seeds import generator
 from noughts.game import lines
 from noughts.game.boards import legal_cells, winners
@@ -107,7 +106,7 @@ class _Model:
             if style is not None and not self.told:
                 self.told = True
                 message = f"{self.agent.name} forecasts no winner, so ai_mode changes nothing."
-                warnings.warn(message, Note, stacklevel=2)
+                warn(message, Note)
             return self.agent.afresh()
         if style is None and self.has_style:
             name = getattr(self.agent, "style", name)

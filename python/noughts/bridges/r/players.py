@@ -1,7 +1,6 @@
 """Calling a user's R function."""
 
 import copy
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 
 from noughts.agents.foreign.callers import Caller, Failure, OutOfStepsError, Reply
 from noughts.agents.foreign.guest import Parameter, Question
-from noughts.base.errors import Note, NoughtsError
+from noughts.base.errors import Note, NoughtsError, warn
 from noughts.bridges.r.link import Link, RError
 from noughts.bridges.r.references import RObject
 from noughts.bridges.r.wire import NA_REAL, Vector, texts
@@ -104,6 +103,6 @@ def load_r_function(link: Link, path: Path, entry: str) -> RObject:
         raise NoughtsError(f"{path.name} does not load: {error}") from None
     if loaded["skipped"]:
         message = f"The part of {path.name} that waits for the keyboard was left out."
-        warnings.warn(message, Note, stacklevel=2)
+        warn(message, Note)
     function: RObject = loaded["fun"]
     return function
