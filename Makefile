@@ -53,6 +53,7 @@ lint: r-package
 bench: $(READY)
 	$(RUN) uv pip install --quiet --python "$(ENV)/bin/python" --editable ".[bench]"
 	$(RUN) python tests/benchmarks/peers.py
+	$(RUN) python tests/benchmarks/solver.py
 
 data: $(READY)
 	$(RUN) python scripts/make_data.py

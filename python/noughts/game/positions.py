@@ -102,7 +102,7 @@ def graph_of(game: Settings) -> Graph:
     sets, has_line = np.arange(1 << cells, dtype=np.uint32), np.zeros(1 << cells, np.bool_)
     for line in (1 << lines_of(game)).sum(axis=1).astype(np.uint32):
         has_line |= (sets & line) == line
-    tables = low[1], high[1], has_line
+    tables = low[1], high[1], *_partners(low[1], high[1]), has_line
 
     # The first pass marks and counts the positions of each layer; the second knows where to write.
     counts, node_of = np.zeros(cells + 1, np.int64), np.zeros(code_count(game), np.int32)
@@ -153,16 +153,22 @@ _LEGAL, _TOPS, _XS, _OS = range(2, 6)
 _GOES_ON, _OVER = 1, 2
 
 
+def _partners(low: Array, high: Array) -> tuple[Array, Array]:
+    """List the low halves that leave X level or one ahead, and give each high half's stretch."""
+    leads, kinds = np.unique(high[:, _XS] - high[:, _OS], return_inverse=True)
+    rows, lowers = np.nonzero(np.isin(leads[:, None] + low[:, _XS] - low[:, _OS], (0, 1)))
+    return lowers.astype(np.uint32), np.searchsorted(rows, kinds[:, None] + np.arange(2))
+
+
 @kernel
-def _scan(rules: Rules, tables: tuple[Array, Array, Array], cursors: Array, links: Links) -> None:
+def _scan(rules: Rules, tables: tuple[Array, ...], cursors: Array, links: Links) -> None:
     """Visit codes in rising order, which meets every parent before its children."""
-    low, high, has_line = tables
+    low, high, lowers, stretches, has_line = tables
     node_of, counting = links.node_of, len(links.codes) == 0
     for upper in range(len(high)):
-        for lower in range(len(low)):
+        for place in range(stretches[upper, 0], stretches[upper, 1]):
+            lower = lowers[np.uint64(place)]
             lead = high[upper, _XS] - high[upper, _OS] + low[lower, _XS] - low[lower, _OS]
-            if lead < 0 or lead > 1:
-                continue
             code, last = np.uint64(upper * len(low) + lower), 1 - lead
             own = high[upper, np.uint64(last)] | low[lower, np.uint64(last)]
             if counting:
