@@ -263,6 +263,12 @@ def test_a_table_may_be_keyed_by_board_and_move_or_hold_values(unfinished):
     assert wins(nt.agent(values, convention={"answer": "value"})) == [75257 / 77760, 2645 / 3402]
 
 
+def test_a_tables_scores_are_compared_to_the_last_digit():
+    table = {".........": {"0": 0.8999999999999999, "4": 0.9}}
+
+    assert nt.agent(table, convention={"symbols": "XO."}).policy([0] * 9)[4] == 1
+
+
 def test_a_board_that_a_table_lacks_is_an_error_or_a_random_move(tmp_path):
     (tmp_path / "book.json").write_text(json.dumps({".../.../...": "b2"}))
 

@@ -224,7 +224,7 @@ def test_a_columns_letter_is_a_move_and_errors_name_the_cause():
         (lambda: nt.Game().play(nt.Game().board(), "b"), "no cell 'b'"),
         (lambda: nt.evaluate(lambda board: 0, game=GRAVITY), "a1 has an empty cell below it"),
         (lambda: nt.Game(misere=1), "true or false"),
-        (lambda: nt.audit("random", game=CONNECT_FOUR), "4x5 with gravity"),
+        (lambda: nt.best_reply("random", game=CONNECT_FOUR), "4x5 with gravity"),
         (lambda: nt.evaluate("aggressive", game=MISERE), "plays only on 3x3, k=3, not on"),
     ]:
         with pytest.raises(nt.NoughtsError, match=message):

@@ -172,20 +172,24 @@ def first_that_applies(*masks: Array) -> Array:
     return evenly(chosen)
 
 
+# A network's last bit depends on the size of the batch, so scores that differ only there tie.
+FLOAT32_TIE = 1e-7
+
+
 def best_of(scores: Array, legal: Array, tolerance: float = 0) -> Array:
     """Play evenly among the legal cells with the highest score."""
     masked = np.where(legal, scores, -np.inf)
     return evenly(legal & (masked >= masked.max(axis=1, keepdims=True) - tolerance))
 
 
-def best_by_ratio(scores: Array, legal: Array) -> Array:
-    """Play evenly among the legal cells with the highest of a float32 network's scores.
+def best_by_ratio(scores: Array, legal: Array, tie: float = FLOAT32_TIE) -> Array:
+    """Play evenly among the legal cells whose scores are within a share `tie` of the highest.
 
     A softmax may leave every free cell a tiny share, so ties are judged by ratio.
     """
     masked = np.where(legal, scores, -np.inf)
     top = masked.max(axis=1, keepdims=True)
-    return evenly(legal & (masked >= top - 1e-7 * np.abs(top)))
+    return evenly(legal & (masked >= top - tie * np.abs(top)))
 
 
 def draw_moves(policy: Array, rng: Generator) -> Array:

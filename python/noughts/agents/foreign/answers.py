@@ -73,7 +73,7 @@ class Reader:
     def _policy(self, reply: Reply, board: Array, legal: Array) -> Array:
         answer, kind = self.picked(reply.answer), self.convention.answer
         if kind in ("scores", "probabilities"):
-            return np.asarray(by_cell(self._numbers(answer)[None], legal[None], kind)[0])
+            return np.asarray(by_cell(self._numbers(answer)[None], legal[None], kind, tie=0)[0])
         if kind == "board":
             cells = [self._changed_cell(answer, reply.board, board)]
         elif kind == "row_col":
@@ -180,11 +180,11 @@ def spread(numbers: Array, game: Game) -> Array:
     return np.tile(numbers, game.cells // numbers.shape[1])
 
 
-def by_cell(numbers: Array, legal: Array, kind: str) -> Array:
+def by_cell(numbers: Array, legal: Array, kind: str, *, tie: float) -> Array:
     """Play the best legal cell by `scores`, or the legal cells by their `probabilities`."""
     known = legal & ~np.isnan(numbers)
     if kind == "scores" and known.any(axis=1).all():
-        return best_by_ratio(np.nan_to_num(numbers, posinf=1e300, neginf=-1e300), known)
+        return best_by_ratio(np.nan_to_num(numbers, posinf=1e300, neginf=-1e300), known, tie)
     shares = np.where(known, numbers, 0)
     totals = shares.sum(axis=1, keepdims=True)
     if (shares < 0).any() or not (np.isfinite(totals) & (totals > 0)).all():

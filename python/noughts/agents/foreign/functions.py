@@ -175,7 +175,8 @@ class FunctionAgent(ForeignAgent):
             return np.array(rows)
 
         try:
-            return np.asarray(after_each_move(outputs, board[None], self.reading, reader.game)[0])
+            policy = after_each_move(outputs, board[None], self.reading, reader.game, tie=0)
+            return np.asarray(policy[0])
         except BadAnswerError as error:
             return error
 

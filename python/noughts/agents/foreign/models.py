@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.random import Generator
 
+from noughts.agents.base import FLOAT32_TIE
 from noughts.agents.chooser import Chooser
 from noughts.agents.foreign.answers import by_cell, spread
 from noughts.agents.foreign.batches import BatchAgent
@@ -85,9 +86,9 @@ class _Playing:
 
     def __call__(self, boards: Array, game: Game, rng: Generator) -> Array:
         if self.reading.answer == "value":
-            return after_each_move(self.outputs, boards, self.reading, game)
+            return after_each_move(self.outputs, boards, self.reading, game, tie=FLOAT32_TIE)
         numbers = spread(finite(self.outputs(boards, movers(boards))), game)
-        return by_cell(numbers, legal_cells(boards, game), self.reading.answer)
+        return by_cell(numbers, legal_cells(boards, game), self.reading.answer, tie=FLOAT32_TIE)
 
 
 def features(

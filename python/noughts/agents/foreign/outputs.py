@@ -17,7 +17,9 @@ AFTER_THE_MOVE = ("value", "outcome")
 Outputs = Callable[[Array, Array], Array]
 
 
-def after_each_move(outputs: Outputs, boards: Array, convention: Convention, game: Game) -> Array:
+def after_each_move(
+    outputs: Outputs, boards: Array, convention: Convention, game: Game, *, tie: float
+) -> Array:
     """Play for the next board with the best value, or the best chance of a win less a loss."""
     players = movers(boards)
     parents, cells, children = successors(boards, game)
@@ -30,7 +32,7 @@ def after_each_move(outputs: Outputs, boards: Array, convention: Convention, gam
         values = numbers[:, 0] * np.where(is_first, 1, -1)
     scores = np.zeros(boards.shape)
     scores[parents, cells] = values
-    return best_by_ratio(scores, legal_cells(boards, game))
+    return best_by_ratio(scores, legal_cells(boards, game), tie)
 
 
 def as_forecast(chances: Array, players: Array, convention: Convention) -> Array:
