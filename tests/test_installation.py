@@ -91,10 +91,14 @@ def test_every_way_to_install_carries_the_same_engine(run, root, unlinked, outsi
     expected = engine_files(tmp_path / "wheel" / "noughts")
     local = "remotes::install_local(commandArgs(TRUE), dependencies = FALSE, force = TRUE, {})"
     run("git", "clone", "--quiet", root, tmp_path / "linked")
+    # With no Python, the vignette shows its code without running it. R CMD check runs it.
+    outside["env"] |= {"RETICULATE_PYTHON": str(tmp_path / "absent")}
+    found_vignette = "; stopifnot(inherits(vignette('noughts'), 'vignette'))"
+    documented = local.format("build_vignettes = TRUE") + found_vignette
 
     assert {"bundled/data/evaluator.noughts", "bundled/r/R/caller.R"} <= expected
     for command in (
-        ("Rscript", "-e", local.format("build = TRUE"), tmp_path / "linked" / "r"),
+        ("Rscript", "-e", documented, tmp_path / "linked" / "r"),
         ("Rscript", "-e", local.format("subdir = 'r', build = FALSE"), unlinked),
         ("R", "CMD", "INSTALL", "--no-docs", "--no-byte-compile", unlinked / "r"),
     ):

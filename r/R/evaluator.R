@@ -22,7 +22,7 @@
 #' net <- nt_train_evaluator(nt_simulate(500, seed = 1), epochs = 2, seed = 1)
 #' predict(net, "XO./.X./...", type = "prob")
 #'
-#' # The article's own layers. A model from the keras3 package is given in the same way.
+#' # The article's own layers.
 #' keras <- reticulate::import("keras")
 #' layers <- keras$Sequential(list(
 #'   keras$Input(list(18L)),
