@@ -43,7 +43,7 @@ def test_simulate_gives_pythons_games_in_every_form(tmp_path):
         ("games-needed one_step combined", "156"),
         ("agents", "iterations=1000"),
         ("sweep q --seeds 1,2 --set episodes=100 --set episodes=200", "200"),
-        ("sweep q --seeds 1,2 --set episodes=100 --summary", "seeds"),
+        ("sweep q --seeds 1,2 --set episodes=100 --summary", "n_seeds"),
     ],
 )
 def test_each_command_prints_its_result(words, text):

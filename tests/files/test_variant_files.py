@@ -93,7 +93,8 @@ def test_a_misere_review_blames_any_opening_but_the_centre():
     [FOUR, nt.Game(5, 5, 4, misere=True), nt.Game(6, 7, 4, misere=True, gravity=True)],
     ids=str,
 )
-def test_on_a_large_board_the_better_moves_are_just_those_that_play_on(game):
+def test_without_the_solver_the_better_moves_are_just_those_that_play_on(game, monkeypatch):
+    monkeypatch.setattr("noughts.base.limits.REVIEW_STEPS", 0)
     table = reviewing.review_games(nt.simulate(60, game=game, seed=1)).games.dropna(subset="move")
 
     assert "gave the game away" in set(table["cause"])
