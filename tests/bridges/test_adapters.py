@@ -96,7 +96,7 @@ def test_our_agents_play_whole_games_in_pettingzoo():
     assert rewards["player_2"] >= 0
 
 
-def test_a_pettingzoo_policy_is_an_agent():
+def test_a_pettingzoo_policy_is_an_agent(unfinished):
     def lowest(observation):
         return int(np.flatnonzero(observation["action_mask"])[0])
 
@@ -108,7 +108,7 @@ def test_a_pettingzoo_policy_is_an_agent():
         nt.simulate(1, x=nt.from_pettingzoo(lowest), o=b1_first).to_frame()["moves"][0][:8]
         == "a1 b1 a2"
     )
-    assert nt.evaluate(there_and_back)["win"].equals(nt.evaluate(b1_first)["win"])
+    assert np.array_equal(there_and_back.policy(unfinished), nt.agent(b1_first).policy(unfinished))
 
 
 CONNECT_FOUR = nt.Game(6, 7, 4, gravity=True)

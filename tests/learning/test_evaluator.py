@@ -134,7 +134,7 @@ def test_bad_settings_are_refused(options, message):
 
 
 def test_a_recipe_takes_fewer_games_where_its_own_would_not_fit(monkeypatch):
-    monkeypatch.setattr("noughts.learning.training.MOST_FEATURES", 2_000_000)
+    monkeypatch.setattr("noughts.base.limits.EVALUATOR_FEATURES", 2_000_000)
     options = {"game": nt.Game(19, 19, 5), "epochs": 1, "seed": 1}
 
     assert 10 < nt.train_evaluator(**options).settings["n_games"] < 20

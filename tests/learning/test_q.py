@@ -28,7 +28,8 @@ def test_values_are_from_xs_side_and_discounted():
 
 
 def test_an_update_takes_the_minimum_when_o_is_to_move():
-    memory = Memory(np.zeros(3**9, np.int32), np.zeros((20, 9), np.float32), np.zeros(1, np.int32))
+    table = np.zeros(3**9, np.int32), np.zeros((20, 9), np.float32), np.zeros(1, np.int32)
+    memory = Memory(*table, weights=3 ** np.arange(9), openings=2**9 - 1)
     o_wins, x_wins = [0, 3, 1, 4, 6, 5, -1, -1, -1], [0, 3, 1, 4, 6, 8, 2, -1, -1]
     moves = np.array([o_wins, x_wins, x_wins, x_wins], np.int8)
     learn_from(memory, Rule(0.0, 1.0, 0.9, 10.0), moves, np.array([2, 1, 1, 1], np.int8))
