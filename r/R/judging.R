@@ -35,7 +35,8 @@ nt_evaluate <- function(agent, opponent = "random", ..., game = NULL, n_games = 
 #' @returns A list with the `game` and two tibbles.
 #' * `summary` has a row for each seat: `agent`, `seat`, `unbeatable` (never `TRUE` for an agent
 #'   that is not exact), `worst_loss` and `worst_score` (the worst that any opponent can force),
-#'   `mistakes` (their number), `losing_line` (a shortest lost game), `method` and `n_games`.
+#'   `mistakes` (their number), `losing_line` (a shortest lost game), `method`, `n_games` and
+#'   `depth` (if the budget ran out, the number of moves within which it cannot lose).
 #' * `mistakes` has a row for each move that lowers a position's value, the most costly first:
 #'   `seat`, `board`, `move`, `better` (the best moves), `before` and `after` (the true result),
 #'   `cost` (the score given away), `probability` (of that move on that board) and `frequency` (of

@@ -37,7 +37,8 @@ A list with the \code{game} and two tibbles.
 \itemize{
 \item \code{summary} has a row for each seat: \code{agent}, \code{seat}, \code{unbeatable} (never \code{TRUE} for an agent
 that is not exact), \code{worst_loss} and \code{worst_score} (the worst that any opponent can force),
-\code{mistakes} (their number), \code{losing_line} (a shortest lost game), \code{method} and \code{n_games}.
+\code{mistakes} (their number), \code{losing_line} (a shortest lost game), \code{method}, \code{n_games} and
+\code{depth} (if the budget ran out, the number of moves within which it cannot lose).
 \item \code{mistakes} has a row for each move that lowers a position's value, the most costly first:
 \code{seat}, \code{board}, \code{move}, \code{better} (the best moves), \code{before} and \code{after} (the true result),
 \code{cost} (the score given away), \code{probability} (of that move on that board) and \code{frequency} (of

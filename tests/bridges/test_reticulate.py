@@ -111,8 +111,9 @@ def test_nt_play_reads_a_game_and_leaves_at_the_end_of_input(run, environment):
 def test_r_asks_for_the_same_libraries_as_pip(root):
     wanted = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
     asked = re.findall(r'"([\w-]+>=[\d.]+)"', (root / "r/R/python.R").read_text())
+    floors = {one.partition(";")[0] for one in wanted if ">=" in one.partition(";")[0]}
 
-    assert set(asked) - {"distributed>=2025.1"} == set(wanted)
+    assert set(asked) - {"distributed>=2025.1"} == floors
 
 
 def test_every_public_function_is_in_r(root):

@@ -63,7 +63,7 @@ def test_two_people_on_a_large_board():
     for move in ("l9", "a1", "k9"):
         table.respond(move)
 
-    assert table.respond("hint").startswith("Try j9. This board is too large to solve")
+    assert table.respond("hint").startswith("Try j9. This position is too hard to solve")
     assert table.prompt == "O to move: "
     table.respond("undo")
     assert table.prompt == "X to move: "

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import noughts as nt
+from noughts.game.geometry import rules_of
 from noughts.game.positions import graph_of
 from noughts.learning.q_episodes import Memory, Rule, learn_from
 
@@ -32,7 +33,8 @@ def test_an_update_takes_the_minimum_when_o_is_to_move():
     memory = Memory(*table, weights=3 ** np.arange(9), openings=2**9 - 1)
     o_wins, x_wins = [0, 3, 1, 4, 6, 5, -1, -1, -1], [0, 3, 1, 4, 6, 8, 2, -1, -1]
     moves = np.array([o_wins, x_wins, x_wins, x_wins], np.int8)
-    learn_from(memory, Rule(0.0, 1.0, 0.9, 10.0), moves, np.array([2, 1, 1, 1], np.int8))
+    winners = np.array([2, 1, 1, 1], np.int8)
+    learn_from(memory, Rule(0.0, 1.0, 0.9, 10.0), rules_of(nt.Game()), moves, winners)
 
     before_a3 = 1 + 3 + 2 * 3**3 + 2 * 3**4
     assert memory.values[memory.rows[before_a3], 6] == pytest.approx(-90)
