@@ -25,7 +25,7 @@ test: test-python test-r
 test-python: r-package
 	$(RUN) pytest --numprocesses 2 --dist loadfile
 
-test-r: $(READY)
+test-r: r-package
 	$(RUN) Rscript scripts/check_r_package.R
 
 # The lowest versions that pyproject.toml allows, and then the Keras that Colab has.
