@@ -58,5 +58,5 @@ def test_the_number_of_games():
 
 
 def test_a_board_too_large_to_list_is_refused():
-    with pytest.raises(nt.NoughtsError, match="up to 16 cells, .* and 5x5 has 25"):
+    with pytest.raises(nt.NoughtsError, match=r"up to 16 cells, .* and 5x5 has 25"):
         nt.Game(5, 5, 4).positions()
