@@ -80,7 +80,8 @@ test_that("glmnet and xgboost find their columns by name", {
 test_that("parsnip fits and workflows play, on integers or factors", {
   trees <- parsnip::set_engine(parsnip::rand_forest("classification", trees = 10), "ranger")
   for (table in list(integers, factors)) {
-    steps <- recipes::step_dummy(recipes::recipe(winner ~ ., table), recipes::all_nominal_predictors())
+    steps <- recipes::recipe(winner ~ ., table)
+    steps <- recipes::step_dummy(steps, recipes::all_nominal_predictors())
     fits <- list(
       parsnip::fit(trees, winner ~ ., table),
       parsnip::fit_xy(trees, table[cells], table$winner),
@@ -88,7 +89,8 @@ test_that("parsnip fits and workflows play, on integers or factors", {
       parsnip::fit(workflows::workflow(steps, parsnip::multinom_reg()), table)
     )
     for (fit in fits) {
-      expect_plays_by(fit, function(new) as.matrix(predict(fit, new, "prob")) %*% c(0, 1, -1), table)
+      margin <- function(new) as.matrix(predict(fit, new, "prob")) %*% c(0, 1, -1)
+      expect_plays_by(fit, margin, table)
     }
   }
 })
