@@ -27,8 +27,8 @@ from noughts.base import limits
 from noughts.base.compiled import Array, kernel
 from noughts.base.frames import TEXT
 from noughts.base.records import Record
-from noughts.base.seeds import child_seed
-from noughts.game.boards import legal_cells
+from noughts.base.seeds import child_seed, generator
+from noughts.game.boards import legal_cells, successors
 from noughts.game.codes import is_small, solvable
 from noughts.game.lines import PLAYING, SEATS, X, distinct, movers
 from noughts.game.positions import Links, built_graph, child_of, graph_of, next_move
@@ -85,7 +85,7 @@ def _exactly(agent: Agent, seat: int, trial: Trial) -> Findings | None:
     """A walk holds only what the agent reaches. If that is most of a graph, a table is smaller."""
     game, free = trial.game, trial.budget is None and solvable(trial.game)
     tabled = free and not trial.opening
-    if not (tabled and (is_small(game) or built_graph(game))) and walkable(agent, game, seat):
+    if walkable(agent, game, seat) and not (tabled and _suits_a_table(agent, game, seat)):
         budget = limits.GRAPH_POSITIONS if free and not tabled else trial.budget
         try:
             found = search(agent, game, seat, trial.opening, budget or limits.AUDIT_BUDGET)
@@ -97,6 +97,17 @@ def _exactly(agent: Agent, seat: int, trial: Trial) -> Findings | None:
     return (
         _from_table(tabulate(agent, game, seat)) if tabled and agent.exact_on(game, seat) else None
     )
+
+
+def _suits_a_table(agent: Agent, game: Game, seat: int) -> bool:
+    """Tell whether the graph is cheap, or the agent opens so freely that it reaches most of it."""
+    if is_small(game) or built_graph(game):
+        return True
+    if agent.unproven:
+        return False
+    board = game.board()[None] if seat == X else successors(game.board()[None], game)[2][:1]
+    policy = agent.attempt(board, game, generator(0)).policy
+    return bool(2 * np.count_nonzero(policy) > legal_cells(board, game).sum())
 
 
 def _from_search(found: Search, first: int) -> Findings:
