@@ -55,8 +55,8 @@ def _written(score: Estimate) -> str:
 def _beatable(study: Study) -> Iterator[str]:
     if not study.audits:
         yield (
-            "This board is too large to solve, so every figure is sampled, and no agent can be "
-            "proved unbeatable."
+            "This board is too large to solve, so every figure is sampled, and this report does "
+            "not say whether an agent can be beaten."
         )
         return
     audits = {check.summary["agent"].iloc[0]: check.summary for check in study.audits}
