@@ -6,7 +6,7 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.random import Generator
 
-from noughts.agents.base import Agent, best_of, call_name
+from noughts.agents.base import FLOAT32_TIE, Agent, best_of, call_name
 from noughts.base import limits
 from noughts.base.checks import one_of, whole
 from noughts.base.compiled import Array
@@ -18,8 +18,6 @@ from noughts.game.rules import Game
 
 # Each style's weights on the mover's chances of winning and of losing.
 STYLES = {"aggressive": (1, 0), "defensive": (0, -1), "balanced": (1, -1)}
-# Networks compute in float32, so scores that differ in the last bit are a tie.
-TIE = 1e-7
 CELLS_AT_ONCE = 1 << 24
 
 
@@ -66,7 +64,7 @@ class Chooser(Agent):
         for player in np.unique(players):
             rows = players == player
             scores[rows] = self._move_scores(boards[rows], players[rows], int(player), 0)
-        return best_of(scores, legal_cells(boards, self.game), TIE)
+        return best_of(scores, legal_cells(boards, self.game), FLOAT32_TIE)
 
     def stamp(self) -> Hashable:
         return self.evaluator.stamp()
@@ -97,7 +95,7 @@ class Chooser(Agent):
         # A real result outranks any forecast, and a sooner one a later one, within the style.
         margin = np.array([0.0, -1, -1])
         margin[me] = 1
-        scores = (worth + margin * 10 * TIE * (self.game.cells + 1 - ply))[results]
+        scores = (worth + margin * 10 * FLOAT32_TIE * (self.game.cells + 1 - ply))[results]
         if playing.any() and ply == self.depth:
             scores[playing] = self.evaluator.forecast(boards[playing]) @ worth
         elif playing.any():

@@ -93,13 +93,16 @@ def mistakes_on(line: list[int], seat: int, first: int, game: Game) -> pd.DataFr
     boards, found = np.zeros((len(plies), game.cells), np.int8), []
     for row, ply in enumerate(plies):
         boards[row] = board_after(tuple(line[:ply]), game)
+    known = np.zeros_like(boards)
     for row in reversed(range(len(plies))):
         try:
-            values = np.append(move_values(boards[[row]], game, limits.GLANCE_STEPS), -1)
+            known[row] = move_values(boards[[row]], game, limits.GLANCE_STEPS)[0]
         except TooHardError:
             break
-        found += [row] * int(values[line[plies[row]]] < values.max())
-    return describe_moves(boards[found], np.array(line, np.int64)[plies[found]], game)
+        (values,) = _with_forfeit(known[[row]])
+        if values[line[plies[row]]] < values.max():
+            found.append(row)
+    return describe_moves(boards[found], np.array(line, np.int64)[plies[found]], game, known[found])
 
 
 _NONE = np.zeros(0, np.int64)

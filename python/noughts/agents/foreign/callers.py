@@ -164,9 +164,13 @@ def python_function(path: Path, entry: str) -> Callable[..., object]:
         sys.modules.pop(module.__name__, None)
         _forget_modules(set(sys.modules) - known, folder)
     if skipped:
-        message = f"The part of {path.name} that waits for the keyboard was left out."
-        warn(message, Note)
+        note_keyboard(path)
     return function
+
+
+def note_keyboard(path: Path) -> None:
+    """Tell the user that a file was loaded without the statements that read input."""
+    warn(f"The part of {path.name} that waits for the keyboard was left out.", Note)
 
 
 def _forget_modules(names: set[str], folder: Path) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from noughts.agents.foreign.callers import Caller, Failure, OutOfStepsError, Reply
+from noughts.agents.foreign.callers import Caller, Failure, OutOfStepsError, Reply, note_keyboard
 from noughts.agents.foreign.guest import Parameter, Question
-from noughts.base.errors import Note, NoughtsError, warn
+from noughts.base.errors import NoughtsError
 from noughts.bridges.r.link import Link, RError
 from noughts.bridges.r.references import RObject
 from noughts.bridges.r.wire import NA_REAL, Vector, texts
@@ -102,7 +102,6 @@ def load_r_function(link: Link, path: Path, entry: str) -> RObject:
     except RError as error:
         raise NoughtsError(f"{path.name} does not load: {error}") from None
     if loaded["skipped"]:
-        message = f"The part of {path.name} that waits for the keyboard was left out."
-        warn(message, Note)
+        note_keyboard(path)
     function: RObject = loaded["fun"]
     return function
