@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from noughts.agents.base import Agent, Attempt, NotExactError, Probe, TooManyError
 from noughts.agents.foreign.dice import Draw
@@ -48,12 +49,12 @@ class KeepsStateError(NotExactError):
 
 
 class Answer(NamedTuple):
-    """One call: the board (cells,), its seed, the draws that it made, and each move's chance."""
+    """One call: the board (cells,), the draws that it made, and each move's chance."""
 
     board: Array
-    seed: int
     draws: Sequence[Draw]
     chances: Array
+    seed: int = 0  # if the call had one of its own, so that it can be repeated
 
 
 class Inspection:
@@ -118,7 +119,7 @@ class Inspection:
         """Make one call in a game that is played in order. Its dice begin with the script."""
         with self._accusing():
             self._probe.look = 0
-            answer = self._call(board, 0, script, patient=False)
+            answer = self._call(board, self._rng, script, patient=False)
             if self._probe.seen.draw:
                 raise NotExactError(self._probe.seen.draw)
             if list(answer.draws[: len(script)]) != list(script):
@@ -177,8 +178,9 @@ class Inspection:
             if player != self.seat:
                 return any_move(boards, self.game)
             seed = int(self._rng.integers(2**31))
-            answers.append(self._call(boards[0], seed, (), patient=False))
-            return Attempt.of(answers[-1].chances[None])
+            answer = self._call(boards[0], generator(seed), (), patient=False)
+            answers.append(answer._replace(seed=seed))
+            return Attempt.of(answer.chances[None])
 
         self.agent.begin(self.seat, opening)
         for _ in plies(ask, board_after(opening, self.game)[None], self.game, self._rng):
@@ -188,19 +190,21 @@ class Inspection:
     def _ask_again_singly(self, answers: list[Answer]) -> None:
         self._look_afresh()
         for first in answers:
-            later = self._call(first.board, first.seed, first.draws, patient=True)
+            later = self._call(first.board, generator(first.seed), first.draws, patient=True)
             self._require_no_change()
             if list(later.draws) != list(first.draws):
                 raise NotExactError(REMEMBERS_A_DRAW)
             self.compare(first.board, first.chances, later.chances)
 
-    def _call(self, board: Array, seed: int, script: Sequence[Draw], *, patient: bool) -> Answer:
+    def _call(
+        self, board: Array, rng: Generator, script: Sequence[Draw], *, patient: bool
+    ) -> Answer:
         probe = self._probe
         probe.script = script
         probe.draws = ()
         probe.patient = patient
-        attempt = self.agent.attempt(board[None], self.game, generator(seed), probe)
-        return Answer(board, seed, probe.draws, attempt.chances[0])
+        attempt = self.agent.attempt(board[None], self.game, rng, probe)
+        return Answer(board, probe.draws, attempt.chances[0])
 
     def _ask(self, boards: Array) -> Attempt:
         self._probe.script = None
@@ -279,9 +283,7 @@ class _Sample:
         self._chances = [np.zeros((0, game.cells + 1))]
         self._ranks = np.zeros(0)
 
-    def add(
-        self, boards: Array, attempt: Attempt, rng: np.random.Generator, *, keep_all: bool
-    ) -> None:
+    def add(self, boards: Array, attempt: Attempt, rng: Generator, *, keep_all: bool) -> None:
         """Give each board a random rank, and keep those with the lowest."""
         if keep_all:
             self._boards.append(boards)

@@ -23,7 +23,7 @@ from noughts.analysis.walk import Ask
 from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.progress import progress
-from noughts.base.seeds import generator
+from noughts.base.seeds import generator, generators_borrowed_once
 from noughts.game.boards import legal_cells
 from noughts.game.histories import Opening, board_after
 from noughts.game.marks import PLAYING, X
@@ -70,7 +70,7 @@ def every_game(
     table = _Table(game, opening, asks, inspections)
     played: list[_Played] = []
     began = time.perf_counter()
-    with progress("Playing every game in order", None) as advance:
+    with progress("Playing every game in order", None) as advance, generators_borrowed_once(0):
         table.add_plan(())
         while table.plans:
             played.append(table.play(table.next_plan(), explores=True))
@@ -113,6 +113,7 @@ class _Table:
         self._rng = generator(0, "in order")
         self._answers: dict[object, Array] = {}
         self._times_asked: Counter[object] = Counter()
+        self._moves_made: dict[tuple[bytes, int], tuple[Array, int]] = {}
 
     def add_plan(self, plan: Plan) -> None:
         self.plans.append(plan)
@@ -155,7 +156,7 @@ class _Table:
             chance *= chance_of(draws) * chances[cell]
             ways *= len(cells) * round(1 / chance_of([one for one in draws if type(one[0]) is int]))
             made = (*made, Choice(draws, cell))
-            board, (winner,) = after_moves(board, np.array([cell]), player, self.game)
+            board, winner = self._after(board, cell, player)
         self._played_plies += len(made)
         return _Played(made, winner, chance, questions, ways)
 
@@ -168,6 +169,14 @@ class _Table:
         ]
         by_the_clock = any(one.reads_the_clock for one in self.inspections.values())
         return again if by_the_clock else again[: limits.GAMES_REPEATED]
+
+    def _after(self, board: Array, cell: int, player: int) -> tuple[Array, int]:
+        """Give the board after a move, and its winner. Most moves are made in many games."""
+        move = (board.tobytes(), cell)
+        if move not in self._moves_made:
+            after, winners = after_moves(board, np.array([cell]), player, self.game)
+            self._moves_made[move] = (after, int(winners[0]))
+        return self._moves_made[move]
 
     def _answer(
         self, board: Array, player: int, made: Plan, script: Sequence[Draw], questions: list[object]

@@ -52,7 +52,8 @@ def borrowed_generators(seed: int) -> Iterator[None]:
         yield
         return
     with _turn:
-        python_state, numpy_state = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
+        python_state = random.getstate()
+        numpy_state = np.random.get_state(legacy=False)  # noqa: NPY002
         random.seed(seed)
         np.random.seed(seed % 2**32)  # noqa: NPY002
         try:
@@ -61,6 +62,18 @@ def borrowed_generators(seed: int) -> Iterator[None]:
         finally:
             random.setstate(python_state)
             np.random.set_state(numpy_state)  # noqa: NPY002
+
+
+@contextmanager
+def generators_borrowed_once(seed: int) -> Iterator[None]:
+    """Borrow them for many calls that need no seeds of their own, which is far quicker."""
+    shared_before = getattr(_thread, "shares", False)
+    with borrowed_generators(seed):
+        _thread.shares = True
+        try:
+            yield
+        finally:
+            _thread.shares = shared_before
 
 
 @contextmanager

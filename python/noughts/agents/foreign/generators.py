@@ -3,6 +3,7 @@
 Marking's child process loads this file without the package, so it imports nothing from it.
 """
 
+import ctypes
 import gc
 import random
 import sys
@@ -16,6 +17,7 @@ from numpy.random import BitGenerator
 
 PYTHON_GLOBAL: Any = random.choice.__self__  # type: ignore[attr-defined]
 _TWISTER_WORDS = 624  # a Mersenne Twister's place among its words, just after it is seeded
+_TWISTER_BYTES = 4 * (_TWISTER_WORDS + 1)  # those words, and that place
 
 
 class Source(NamedTuple):
@@ -35,7 +37,7 @@ def global_sources() -> list[Source]:
         sources.append(_source("PyTorch's generator", torch.default_generator))
     if numba := sys.modules.get("numba._helperlib"):
         for pointer in (numba.rnd_get_py_state_ptr(), numba.rnd_get_np_state_ptr()):
-            sources.append(Source("numba's generator", partial(numba.rnd_get_state, pointer)))
+            sources.append(Source("numba's generator", partial(_twister_at, pointer)))
     return sources
 
 
@@ -96,9 +98,16 @@ def _source(name: str, generator: Any) -> Source:
         return Source(name, lambda: _frozen(generator.get_state(legacy=False)))
     if isinstance(generator, np.random.Generator):
         return _source(name, generator.bit_generator)
+    if isinstance(generator, np.random.MT19937):
+        return Source(name, lambda: _twister_at(generator.ctypes.state_address))
     if isinstance(generator, BitGenerator):
         return Source(name, lambda: _frozen(generator.state))
     return Source(name, lambda: generator.get_state().numpy().tobytes())  # PyTorch's
+
+
+def _twister_at(address: int) -> bytes:
+    """Copy a Mersenne Twister's state. The libraries' own getters take longer than most moves."""
+    return ctypes.string_at(address, _TWISTER_BYTES)
 
 
 def _frozen(state: object) -> object:
