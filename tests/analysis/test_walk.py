@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import noughts as nt
+from noughts.base import limits
 from noughts.game.positions import graph_of
 
 FOUR, FIVE, WIDE = nt.Game(4, 4, 4), nt.Game(5, 5, 4), nt.Game(3, 4, 3)
@@ -60,7 +61,8 @@ def test_lines_on_5x5_is_unbeatable_as_x_and_has_a_losing_line_as_o(rules):
     ]
 
 
-def test_an_audit_that_finds_nothing_says_how_deep_it_looked(rules):
+def test_an_audit_that_finds_nothing_says_how_deep_it_looked(rules, monkeypatch):
+    monkeypatch.setattr(limits, "DUELS", 0)  # in which the solver may happen on its loss as O
     agent = rules["Lines"]()
     summary = nt.audit(nt.agent(agent, exact=True), game=FIVE, budget=1000).summary
 

@@ -14,7 +14,7 @@ from noughts.game.histories import Opening, board_after
 from noughts.game.marks import SEATS, O, X
 from noughts.game.rules import Game
 
-CELLS_AT_ONCE = 1 << 17
+CELLS_AT_ONCE = 1 << 18
 
 #: A seat's answers for some boards. None stands for any legal move, each as likely.
 Ask = Callable[[Array], Attempt] | None
@@ -35,6 +35,11 @@ class Step:
     def chances(self) -> Array:
         """The chance of each of its boards."""
         return self.frontier.chances[self.first : self.first + len(self.boards)]
+
+    @property
+    def games(self) -> Array:
+        """The number of different games that pass through each of its boards."""
+        return self.frontier.games[self.first : self.first + len(self.boards)]
 
 
 @dataclass
@@ -94,11 +99,9 @@ def walked_result(walk: Walk, most_unknown: float = 1) -> Result | None:
             followed = walk.endings.sum() + forfeits.sum() + step.frontier.chances.sum()
             if 1 - followed > most_unknown:
                 return None
-        if step.attempt:
+        if step.attempt and step.attempt.forfeits.any():
             forfeits[step.player] += step.attempt.forfeits @ step.chances
-            forfeited += step.frontier.store.games[
-                step.first + step.attempt.forfeits.nonzero()[0]
-            ].sum()
+            forfeited += step.games[step.attempt.forfeits > 0].sum()
     totals = walk.endings
     totals[[O, X]] += forfeits[[X, O]]
     known = float(totals.sum())

@@ -104,9 +104,11 @@ class BatchAgent(ForeignAgent):
 def _normalise(given: Array, legal: Array, policy: Array, failing: Array) -> None:
     """Scale each row that is a distribution over its legal cells to sum to 1. Any other fails."""
     for row in range(len(given)):
-        total, sound = 0.0, True
+        total = 0.0
+        sound = True
         for cell in range(given.shape[1]):
-            share = policy[row, cell] = np.float64(given[row, cell])
+            share = np.float64(given[row, cell])
+            policy[row, cell] = share
             total += share
             sound &= (share == 0) | ((share > 0) & legal[row, cell])
         if not (sound and abs(total - 1) < 1e-5):
