@@ -17,6 +17,7 @@ FEEDBACK_STEPS = 8_000_000  # for a lost game on a student's page
 REVIEW_STEPS = 100_000_000  # for all the games of a review
 PUZZLE_STEPS = 10_000  # for a move of a position that may join a quiz
 PUZZLE_STAGE_WORK = 700  # times as many, for all such positions of one stage of the game
+LESSON_STEPS = 400  # in a solved data set, for each ply of each game that it is drawn from
 AUDIT_BUDGET = 1_000_000  # positions that an audit asks about in a seat, past the graph's limit
 DUELS = 4  # games against the solver with which an audit begins there
 AUDIT_SECONDS = 60  # of an agent's own time in a seat there, unless a budget or n_games is given
@@ -75,6 +76,8 @@ EVALUATOR_FEATURES = 500_000_000  # 2 GB as float32
 TURN_CELLS = 100_000_000  # 0.8 GB as features
 SELF_PLAY_CELLS = 50_000_000
 SEARCH_TRAINING_CELLS = 400_000_000  # 12 bytes each
+SOLVED_POSITIONS = 10_000_000  # about 300 bytes each while they are gathered
+TAUGHT_BUDGET = 5_000_000  # positions in a search for a taught network's losing lines, by default
 SVC_ROWS = 20_000  # its time grows with their square, and it cannot be interrupted
 
 # Files.

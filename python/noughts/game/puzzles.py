@@ -13,7 +13,8 @@ from noughts.base.errors import NoughtsError
 from noughts.base.paths import BUNDLED
 from noughts.base.progress import progress
 from noughts.base.seeds import generator
-from noughts.game.boards import holding_moves, legal_cells, winners, winning_moves
+from noughts.game.boards import legal_cells, winners, winning_moves
+from noughts.game.careful_play import careful_moves, wins_or_holds
 from noughts.game.columns import boards_after, read_columns
 from noughts.game.marks import PLAYING, X, board_keys, movers, other
 from noughts.game.rules import CONNECT_FOUR, Game
@@ -25,7 +26,6 @@ STAGES = ("opening", "middle", "end")
 # Positions are grouped by how many marks ahead one must look to tell the right moves.
 _HORIZONS = (2, 6, 14)
 _GAMES_A_PUZZLE = 6  # many positions leave no choice, or are of a common kind
-_CARELESS = 0.05  # the share of moves in those games that take no heed of a threat
 
 
 class Puzzles(NamedTuple):
@@ -62,7 +62,7 @@ def puzzles_of(game: Game, count: int = USUAL_COUNT) -> Puzzles:
 def puzzles_from(boards: Array, moves: Array, game: Game) -> Puzzles:
     """Find the right moves on unfinished boards of someone's own choosing."""
     if not searchable(game):
-        return Puzzles(boards, moves, _wins_or_holds(boards, game), None)
+        return Puzzles(boards, moves, wins_or_holds(boards, game), None)
     try:
         values = move_values(boards, game)
     except TooHardError as error:
@@ -93,7 +93,7 @@ def puzzles_among(
         right = values == values.max(axis=1, keepdims=True)
         kinds = np.searchsorted(_HORIZONS, horizons)
     else:
-        values, right = None, _wins_or_holds(boards, game)
+        values, right = None, wins_or_holds(boards, game)
         kinds = winning_moves(boards, movers(boards), game).any(axis=1).astype(np.intp)
     matters = np.flatnonzero((legal_cells(boards, game) & ~right).any(axis=1) & right.any(axis=1))
     rows = matters[_in_turns(stages_of(boards[matters]), kinds[matters])[:count]]
@@ -118,33 +118,28 @@ def _cut_games(game: Game, count: int) -> Array:
     cuts, draws, live = np.full(count, -1), np.zeros(count), np.arange(count)
     with progress("Playing", count) as advance:
         for ply in range(game.cells):
-            now, legal = boards[live], legal_cells(boards[live], game)
-            sound = _wins_or_holds(now, game)
+            now = boards[live]
             # Each position draws a number, and a game is cut at its highest.
             drawn = rng.random(len(live))
             if not searchable(game):
-                drawn *= _urgent(now, game) & sound.any(axis=1) & (sound != legal).any(axis=1)
+                drawn *= _tactical(now, game)
             cuts[live[drawn > draws[live]]] = ply
             draws[live] = np.maximum(draws[live], drawn)
-            careful = sound.any(axis=1) & (rng.random(len(live)) > _CARELESS)
-            totals = np.where(careful[:, None], sound, legal).cumsum(axis=1, dtype=np.int16)
-            cells = (totals > rng.integers(totals[:, -1:])).argmax(axis=1)
+            cells = careful_moves(now, game, rng)
             boards[live, cells], moves[live, ply] = X + ply % 2, cells
             live = live[winners(boards[live], game) == PLAYING]
             advance(len(now) - len(live))
     return np.where(np.arange(game.cells) < cuts[:, None], moves, -1)[cuts >= 0]
 
 
-def _wins_or_holds(boards: Array, game: Game) -> Array:
-    wins = winning_moves(boards, movers(boards), game)
-    return np.where(wins.any(axis=1, keepdims=True), wins, holding_moves(boards, game))
-
-
-def _urgent(boards: Array, game: Game) -> Array:
-    """Mask the boards on which a line can be completed by either side, for better or worse."""
+def _tactical(boards: Array, game: Game) -> Array:
+    """Mask the boards on which a line can be completed, so that only some moves are sound."""
     players = movers(boards)
     wins = winning_moves(boards, players, game) | winning_moves(boards, other(players), game)
-    return np.asarray(wins.any(axis=1) | game.misere)
+    urgent = wins.any(axis=1) | game.misere
+    sound = wins_or_holds(boards, game)
+    has_a_choice = sound.any(axis=1) & (sound != legal_cells(boards, game)).any(axis=1)
+    return np.asarray(urgent & has_a_choice)
 
 
 def _unlike(moves: Array, game: Game, avoid: Array | None) -> Array:

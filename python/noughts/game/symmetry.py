@@ -16,3 +16,12 @@ def canonical(boards: Array, game: Settings) -> Array:
         earlier = image[rows, first] < best[rows, first]
         best[earlier] = image[earlier]
     return best
+
+
+def unlike_cells(boards: Array, game: Settings) -> Array:
+    """Mask the first cell of each set that a board's own symmetries carry into one another."""
+    mask = np.ones(boards.shape, np.bool_)
+    for permutation in symmetries(game)[1:]:
+        is_unchanged = (boards[:, permutation] == boards).all(axis=1)
+        mask[is_unchanged] &= np.arange(len(permutation)) <= permutation
+    return mask

@@ -12,8 +12,11 @@ from noughts.game.marks import DRAW, PLAYING, O, X, distinct, movers
 from noughts.game.notation import board_texts, cell_columns
 from noughts.game.positions import graph_of
 from noughts.game.rules import Game
+from noughts.game.solver import ILLEGAL
 from noughts.game.symmetry import canonical
 from noughts.game.views import swapped
+from noughts.learning.planes import by_stack
+from noughts.learning.solved import Solved
 from noughts.simulation.games import with_game
 
 WIN_SCORE = 100
@@ -23,13 +26,13 @@ def positions(game: Game) -> pd.DataFrame:
     """List every position with its true value, its best moves and its prospects in random play."""
     graph, boards = graph_of(game), all_boards(game)
     over, values = graph.links.winners != PLAYING, graph.move_values(boards)
-    best, names = values == values.max(axis=1, keepdims=True), np.array(game.names)
+    best = values == values.max(axis=1, keepdims=True)
     chances = prospects(*random_tables(game))
     return _board_table(boards, game).assign(
         mover=pd.Series(movers(boards), dtype="Int8").mask(over),
         result=pd.Series(graph.links.winners, dtype="Int8").where(over),
         value=graph.values,
-        best_moves=pd.Series([" ".join(names[row]) for row in best], dtype="str").mask(over),
+        best_moves=_listed(best, game).mask(over),
         random_draw=chances[:, DRAW],
         random_x_win=chances[:, X],
         random_o_win=chances[:, O],
@@ -52,6 +55,20 @@ def scores(game: Game) -> pd.DataFrame:
     return table.assign(
         IsO=np.concatenate([o_moved, ~o_moved]).astype(np.int8), score=np.tile(points, 2)
     )
+
+
+def solved(lessons: Solved, game: Game) -> pd.DataFrame:
+    """List some positions, with the mover's result after each move."""
+    boards, values = lessons
+    best = values.max(axis=1)
+    table = _board_table(boards, game).drop(columns="symmetry_class")
+    table["mover"] = movers(boards)
+    table["value"] = np.where(movers(boards) == X, best, -best)
+    table["best_moves"] = _listed(values == best[:, None], game)
+    moves = range(1, game.cols + 1) if game.gravity else game.names
+    results = pd.DataFrame(by_stack(values, game), columns=[f"result_{move}" for move in moves])
+    results = results.astype("Int8").mask(results == ILLEGAL)
+    return with_game(pd.concat([table, results], axis=1), game)
 
 
 DATASETS: dict[str, Callable[[Game], pd.DataFrame]] = {
@@ -87,6 +104,12 @@ def score_features(boards: Array) -> Array:
 def score_columns(game: Game) -> list[str]:
     """Name the columns that `score_features` gives: X0 to X8, then O0 to O8."""
     return [f"{mark}{cell}" for mark in "XO" for cell in range(game.cells)]
+
+
+def _listed(cells: Array, game: Game) -> pd.Series:
+    """Name each row's marked cells."""
+    names = np.array(game.names)
+    return pd.Series([" ".join(names[row]) for row in cells], dtype="str")
 
 
 def _board_table(boards: Array, game: Game) -> pd.DataFrame:
