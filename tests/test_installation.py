@@ -96,7 +96,7 @@ def test_every_way_to_install_carries_the_same_engine(run, root, unlinked, outsi
     found_vignette = "; stopifnot(inherits(vignette('noughts'), 'vignette'))"
     documented = local.format("build_vignettes = TRUE") + found_vignette
 
-    assert {"bundled/data/evaluator.noughts", "bundled/r/R/caller.R"} <= expected
+    assert {"bundled/data/network.noughts", "bundled/r/R/caller.R"} <= expected
     for command in (
         ("Rscript", "-e", documented, tmp_path / "linked" / "r"),
         ("Rscript", "-e", local.format("subdir = 'r', build = FALSE"), unlinked),

@@ -40,6 +40,7 @@ from noughts.api.supervised import (
 )
 from noughts.api.sweeps import sweep
 from noughts.api.tabulating import tabulate
+from noughts.api.teaching import train_from_solver
 from noughts.base.errors import NoughtsError
 from noughts.files.saving import load, save
 from noughts.game.parsing import BoardLike
@@ -101,6 +102,7 @@ __all__ = [
     "tournament",
     "train_classifier",
     "train_evaluator",
+    "train_from_solver",
     "train_imitation",
     "train_predict_win",
     "train_q",

@@ -50,8 +50,8 @@
 #'   found by asking it. `FALSE` has it play real games, and `TRUE` skips the checks.
 #' @param style For an evaluator or a model, `"aggressive"`, `"defensive"` or `"balanced"` (the
 #'   default).
-#' @param depth How many moves ahead it looks. A model, `"aggressive"` and `"defensive"` look one by
-#'   default, and `"minimax"` looks to the end.
+#' @param depth How many moves ahead it looks. A model and the networks look one by default, and
+#'   `"minimax"` looks to the end.
 #' @param iterations For `"mcts"`, the playouts for each move, 1,000 by default.
 #' @param exploration For `"mcts"`, the weight of UCB1's exploration term, 1.414 by default.
 #' @param fork_first For `"combined"`, try a fork before a win or a block. It is off by default.

@@ -2,8 +2,8 @@
 # bootstrap.R sources this file before a build, so it uses nothing but base R.
 
 engine_parts <- c(
-  "data/connect_four.csv", "data/evaluator.noughts", "reports", "r/DESCRIPTION", "r/NAMESPACE",
-  "r/R"
+  "data/connect_four.csv", "data/evaluator.noughts", "data/network.noughts", "reports",
+  "r/DESCRIPTION", "r/NAMESPACE", "r/R"
 )
 
 # Copy the engine from the clone around the working folder to `target`, unless links lead to it.

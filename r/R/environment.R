@@ -86,6 +86,8 @@ env_handle <- function(env, call = rlang::caller_env()) {
 #'
 #' @param opponent The agent that the model is judged against.
 #' @param convention How the model reads a board and answers, as for [nt_agent()].
+#' @param quiz Also log `mistake_rate`, over the positions of the game's [nt_quiz()], with its
+#'   interval. On a large board it goes on falling long after every game against random is won.
 #' @param n_games Games to play in each seat. By default the rates are computed on boards of up to
 #'   about 16 cells, and otherwise 1,000 games are played.
 #' @param seed Repeats any games that are played.
@@ -100,8 +102,8 @@ env_handle <- function(env, call = rlang::caller_env()) {
 #' fitted <- model$fit(nt_encode(rows), array(rows$winner), callbacks = list(judge), verbose = 0L)
 #' fitted$history$win_x
 #' @export
-nt_judge_callback <- function(opponent = "random", ..., convention = NULL, n_games = NULL,
-                              game = NULL, seed = NULL) {
+nt_judge_callback <- function(opponent = "random", ..., convention = NULL, quiz = FALSE,
+                              n_games = NULL, game = NULL, seed = NULL) {
   rlang::check_dots_empty()
   if (isTRUE(getOption("noughts.python_is_host"))) {
     abort_noughts("Keras cannot be used from R inside Python. Call `judge_callback()` in Python.")
@@ -109,7 +111,7 @@ nt_judge_callback <- function(opponent = "random", ..., convention = NULL, n_gam
   opponent <- as_agent(opponent, substitute(opponent))
   handle <- engine(
     "judge_callback", opponent,
-    convention = convention, n_games = n_games, game = game, seed = as_seed(seed)
+    convention = convention, quiz = quiz, n_games = n_games, game = game, seed = as_seed(seed)
   )
   reticulate::import("noughts.bridges.r.references")$lent(live_id(handle))
 }

@@ -22,7 +22,8 @@
 #' @returns An agent, with its `settings` and two tibbles.
 #' * `curve` has its rates against random play as training went on: `agent`, `step`, `unit` (of the
 #'   steps), `seat`, `win`, `draw`, `loss`, `worst_loss`, `method`, `n_games`, `win_low`,
-#'   `win_high`, `draw_low`, `draw_high`, `loss_low` and `loss_high`.
+#'   `win_high`, `draw_low`, `draw_high`, `loss_low` and `loss_high`. On a large board it also has
+#'   `mistake_rate`, with its `_low` and `_high`, from the game's quiz.
 #' * `metrics` has the last search for losing lines: `seat`, `rounds`, `positions`, `losing_lines`,
 #'   and `finished`, which tells that none is left.
 #' @examplesIf nt_available()
@@ -195,23 +196,66 @@ nt_train_score_model <- function(model, ..., test = 0, game = NULL, seed = NULL)
   engine("train_score_model", model, ..., test = test, game = game, seed = as_seed(seed))
 }
 
+#' Train a Keras network on the solver's results
+#'
+#' The network learns the true result of every move on some positions. It is taught by the solver,
+#' and is not self-taught. `nt_agent(net, depth = 3)` makes it look further ahead.
+#'
+#' @param n_positions How many positions to solve, as `nt_dataset("solved")` does. On a large board,
+#'   none is in the game's quiz.
+#' @param exclude Further positions that it must not see, nor their mirror images, such as your own
+#'   test set: boards, or anything that [nt_read_positions()] takes.
+#' @param steps The steps of Adam. By default, enough to see each position six times, and at least
+#'   2,000.
+#' @param rounds The most times that it then tries every reply to its own moves, and is taught the
+#'   positions of the games that it loses. `metrics` tells whether any such game is left.
+#' @param budget The most positions in one such search, in each seat: five million by default.
+#' @param game The rules, from [nt_game()] or by name, on a board of up to 64 cells.
+#' @param n_jobs How many cores solve the positions, or -1 for all. It learns the same with any.
+#' @inheritParams nt_train_self_play
+#' @returns An agent, with its `settings` and a `curve` like that of [nt_train_self_play()].
+#' @examplesIf nt_available()
+#' pupil <- nt_train_from_solver(steps = 300, hidden = 64, curve = FALSE, seed = 1)
+#' nt_evaluate(pupil)
+#' @export
+nt_train_from_solver <- function(..., n_positions = 6e5, exclude = NULL, steps = NULL,
+                                 batch_size = 512, hidden = c(256, 256, 256), learning_rate = 0.004,
+                                 rounds = 0, budget = NULL, curve = TRUE, game = NULL, seed = NULL,
+                                 n_jobs = -1) {
+  check_named(...)
+  engine(
+    "train_from_solver", ...,
+    n_positions = n_positions, exclude = exclude, steps = steps, batch_size = batch_size,
+    hidden = hidden, learning_rate = learning_rate, rounds = rounds, budget = budget, curve = curve,
+    game = game, seed = as_seed(seed), n_jobs = n_jobs
+  )
+}
+
 #' The data sets
 #'
 #' @param name `"positions"` for every position with its true value and best moves, `"finished"`
-#'   for the boards on which a game ends, or `"scores"` for the minimax scores.
+#'   for the boards on which a game ends, `"scores"` for the minimax scores, or `"solved"` for a
+#'   sample of positions with the true result of every move.
 #' @param ... Not used.
-#' @param game A board of up to 12 cells, from [nt_game()].
+#' @param game The rules, from [nt_game()] or by name. The board may have up to 64 cells for
+#'   `"solved"`, and otherwise up to 12.
+#' @param n_positions For `"solved"`, how many positions: 10,000 by default, or all that there are.
+#' @param seed For `"solved"`, fixes the positions.
+#' @param n_jobs For `"solved"`, how many cores to use, or -1 for all. The table is the same.
 #' @returns A tibble.
 #' * `"positions"` has `board`, `X1` to `X9`, `ply`, `symmetry_class`, `mover`, `result`, `value`,
 #'   `best_moves`, `random_draw`, `random_x_win` and `random_o_win`.
 #' * `"finished"` has `board`, `X1` to `X9`, `ply`, `symmetry_class`, `winner` and `x_won`.
 #' * `"scores"` has `X0` to `X8`, `O0` to `O8`, `IsO` (whether O moved last) and `score`.
+#' * `"solved"` has `board`, `X1` to `X9`, `ply`, `mover`, `value`, `best_moves`, and the mover's
+#'   result after each move: `result_a1` and so on or, under gravity, `result_1` and so on.
 #' @examplesIf nt_available()
 #' table(nt_dataset("finished")$winner)
 #' @export
-nt_dataset <- function(name, ..., game = NULL) {
+nt_dataset <- function(name, ..., game = NULL, n_positions = NULL, seed = NULL, n_jobs = 1) {
   rlang::check_dots_empty()
-  engine("dataset", name, game = game)
+  seed <- if (identical(name, "solved")) as_seed(seed) else seed
+  engine("dataset", name, game = game, n_positions = n_positions, seed = seed, n_jobs = n_jobs)
 }
 
 check_named <- function(..., .call = rlang::caller_env()) {

@@ -8,7 +8,7 @@ from noughts.game.positions import graph_of
 
 GAME = nt.Game()
 AGENTS = [
-    *nt.list_agents()["agent"],
+    *nt.list_agents().query("agent != 'network'")["agent"],  # which plays only Connect Four
     "combined:fork_first=true",
     "minimax:depth=2",
     "minimax:forks=true",

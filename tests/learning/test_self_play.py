@@ -5,7 +5,7 @@ import noughts as nt
 from noughts.agents.chooser import Chooser
 from noughts.agents.foreign.models import ForeignEvaluator
 from noughts.game.positions import graph_of
-from noughts.learning.keras.losing_lines import losing_lines
+from noughts.learning.keras.self_play import lines_lost_by
 from noughts.learning.keras.targets import targets
 
 TINY = {"generations": 2, "n_games": 50, "steps": 10, "hidden": 8, "rounds": 1}
@@ -48,7 +48,7 @@ def test_it_finds_losing_lines_exactly_where_an_audit_does(game):
         evaluator = ForeignEvaluator(lambda boards, t=table: t[graph.nodes(boards)], game)
         safe = nt.audit(Chooser(evaluator)).summary["unbeatable"].tolist()
 
-        found = [losing_lines(evaluator, seat, 10**6) for seat in (1, 2)]
+        found = [lines_lost_by(evaluator, seat, 10**6) for seat in (1, 2)]
 
         assert [not lines.count for lines in found] == safe
         assert [not len(lines.boards) for lines in found] == safe
@@ -57,7 +57,7 @@ def test_it_finds_losing_lines_exactly_where_an_audit_does(game):
 
 
 def test_it_never_claims_to_have_finished_on_a_part_of_the_games(learner):
-    cut_short = losing_lines(learner.evaluator, 2, 50)
+    cut_short = lines_lost_by(learner.evaluator, 2, 50)
     blind = nt.train_self_play(budget=1, curve=False, seed=1, **TINY)
 
     assert (cut_short.count, cut_short.complete) == (0, False)

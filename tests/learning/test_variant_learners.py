@@ -43,3 +43,9 @@ def test_a_learner_beats_random_play_where_lines_lose_and_marks_drop(name):
 
     assert learner.game == GAME
     assert score(learner) == pytest.approx(SCORES[name], abs=0.05)
+
+
+def test_the_solver_teaches_those_rules_too():
+    taught = nt.train_from_solver(game=GAME, steps=300, hidden=64, curve=False, seed=1)
+
+    assert nt.audit(taught).summary["mistakes"].tolist() == [0, 0]

@@ -52,7 +52,7 @@ class Chooser(Agent):
         self.evaluator = evaluator
         self.style = one_of(style, "style", STYLES)
         self.game, self.portable = evaluator.game, evaluator.portable
-        self.depth = _checked_depth(depth, self.game)
+        self.depth = checked_depth(depth, self.game)
         self.name = call_name(self.style, depth=self.depth if self.depth > 1 else None)
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
@@ -105,7 +105,8 @@ class Chooser(Agent):
         return np.asarray(scores)
 
 
-def _checked_depth(value: object, game: Game) -> int:
+def checked_depth(value: object, game: Game) -> int:
+    """Check a lookahead, refusing one that has too many boards."""
     depth = whole(value, "depth")
     for ply, boards in enumerate(arrangements(game)[: depth + 1]):
         if boards > limits.CHOOSER_LEAVES:

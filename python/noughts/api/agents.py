@@ -41,6 +41,7 @@ from noughts.game.rules import Game, GameLike, checked_game
 from noughts.learning.keras.evaluator import Evaluator
 from noughts.learning.keras.foreign import KerasNetwork
 from noughts.learning.keras.networks import is_keras_model
+from noughts.learning.keras.taught import TaughtNetwork
 
 _USUAL = Game()
 _NOISE = ("mistake_rate", "random_opening")
@@ -132,7 +133,7 @@ def agent(
         exact: For your own code, whether its answer depends on the board alone. By default that
             is found by asking it. False has it play real games, and True skips the checks.
         style: For an evaluator, `"aggressive"`, `"defensive"` or `"balanced"` (the default).
-        depth: How many moves ahead it looks. An evaluator, `aggressive` and `defensive` look one
+        depth: How many moves ahead it looks. An evaluator and the networks look one
             by default, and `minimax` looks to the end.
         iterations: For `mcts`, the playouts for each move, 1,000 by default.
         exploration: For `mcts`, the weight of UCB1's exploration term, 1.414 by default.
@@ -321,6 +322,9 @@ def _ours(source: object, options: dict[str, Any]) -> Agent:
         made = _ours(source.evaluator, {"style": source.style, "depth": source.depth} | options)
         made.convention = source.convention
         return made
+    if isinstance(source, TaughtNetwork) and options:
+        check_options(shown(source.name), options, ["depth"])
+        return source.with_depth(options["depth"])
     if isinstance(source, Evaluator | ForeignEvaluator):
         check_options("an evaluator", options, LOOKING)
         return Chooser(source, **options)

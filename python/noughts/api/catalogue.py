@@ -19,6 +19,7 @@ from noughts.base.errors import NoughtsError, shown, unknown
 from noughts.base.paths import BUNDLED
 from noughts.files.saving import load
 from noughts.learning.keras.evaluator import Evaluator
+from noughts.learning.keras.taught import TaughtNetwork
 
 
 @cache
@@ -26,6 +27,17 @@ def bundled_evaluator() -> Evaluator:
     """Load the recipe `original`, trained with seed 1."""
     evaluator: Evaluator = load(BUNDLED / "data" / "evaluator.noughts")
     return evaluator
+
+
+@cache
+def _bundled_network() -> TaughtNetwork:
+    network: TaughtNetwork = load(BUNDLED / "data" / "network.noughts")
+    return network.renamed("network")
+
+
+def _network(*, depth: int = 1) -> Agent:
+    """Play Connect Four by the bundled network, which the solver taught."""
+    return _bundled_network().with_depth(depth)
 
 
 def _aggressive(*, depth: int = 1) -> Agent:
@@ -42,6 +54,7 @@ BUILT_IN: dict[str, Callable[..., Agent]] = {
     **registry.BUILT_IN,
     "aggressive": _aggressive,
     "defensive": _defensive,
+    "network": _network,
 }
 
 

@@ -7,7 +7,7 @@ from noughts.api import agents
 from noughts.api.agents import AgentLike
 from noughts.api.judging import trial_of
 from noughts.base import limits
-from noughts.base.checks import one_of, whole
+from noughts.base.checks import flag, one_of, whole
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import resolve_seed
 from noughts.bridges.observations import Spaces
@@ -104,6 +104,7 @@ def judge_callback(
     opponent: AgentLike = "random",
     *,
     convention: Mapping[str, Any] | None = None,
+    quiz: bool = False,
     n_games: int | None = None,
     game: GameLike | None = None,
     seed: int | None = None,
@@ -117,6 +118,8 @@ def judge_callback(
     Args:
         opponent: The agent that the model is judged against.
         convention: How the model reads a board and answers, as for `agent()`.
+        quiz: Also log `mistake_rate`, over the positions of the game's `quiz()`, with its interval.
+            On a large board it goes on falling long after every game against random is won.
         n_games: Games to play in each seat. By default the rates are computed on boards of up to
             about 16 cells, and otherwise 1,000 games are played.
         game: The rules, if the opponent does not tell and they are not those of 3x3.
@@ -141,5 +144,5 @@ def judge_callback(
             f"An untrained model cannot be read by {shown(convention)}. Give its convention as a "
             f"mapping, such as {{'symbols': (1, -1, 0), 'view': 'mover'}}."
         )
-    curve = Curve("epoch", trial_of(rules, n_games, seed), rival)
+    curve = Curve("epoch", trial_of(rules, n_games, seed), rival, quiz=flag(quiz, "quiz"))
     return judge(lambda model: agents.agent(model, convention=convention, game=rules), curve)

@@ -12,6 +12,7 @@ from noughts.api.supervised import (
     train_predict_win,
     train_score_model,
 )
+from noughts.api.teaching import train_from_solver
 from noughts.base.checks import one_of
 from noughts.learning.sklearn.classifiers import CLASSIFIERS
 from noughts.learning.sklearn.score_models import SCORE_MODELS
@@ -22,6 +23,7 @@ LEARNERS: dict[str, Callable[..., Any]] = {
     "self_play": train_self_play,
     "q": train_q,
     "search": train_search,
+    "from_solver": train_from_solver,
     "imitation": train_imitation,
     "predict_win": train_predict_win,
     **{name: partial(train_classifier, name) for name in CLASSIFIERS},

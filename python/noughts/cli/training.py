@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from noughts.agents.learned import Learned
 from noughts.api import summaries, sweeps
 from noughts.api.catalogue import read_options
 from noughts.api.judging import evaluate
@@ -18,7 +19,9 @@ from noughts.cli.options import Form, check_out, emit, note
 from noughts.files.saving import save
 from noughts.game.codes import has_graph
 from noughts.game.rules import Game
+from noughts.learning.curves import MISTAKE_COLUMNS
 from noughts.learning.keras.evaluator import Evaluator
+from noughts.reporting.wording import with_interval
 
 QUICK_GAMES = 50  # a first look at an agent that must be sampled, and may search slowly
 Learner = Annotated[str, Argument(help=f"One of: {', '.join(LEARNERS)}.")]
@@ -54,6 +57,7 @@ def train(
     if isinstance(trained, Evaluator):
         emit(trained.metrics, form, None)
     else:
+        _note_mistake_rate(trained)
         exact = trained.exact and has_graph(trained.game)
         emit(evaluate(trained, n_games=None if exact else QUICK_GAMES, seed=seed), form, None)
 
@@ -91,6 +95,13 @@ def sweep(
         scheduler=scheduler,
     )
     emit(summaries.summary(table) if summary else table, form, out)
+
+
+def _note_mistake_rate(trained: Learned) -> None:
+    if trained.curve is not None and "mistake_rate" in trained.curve:
+        last = trained.curve.iloc[-1]
+        rate = with_interval(*last[list(MISTAKE_COLUMNS)])
+        note(f"Its curve ends at a mistake rate of {rate} in the quiz.")
 
 
 def _unused(learner: str) -> Path:

@@ -26,6 +26,7 @@ from noughts.game.rules import VARIANTS, Game
 from noughts.learning.keras.evaluator import Evaluator, output_width
 from noughts.learning.keras.guided_search import GuidedSearch
 from noughts.learning.keras.imitation import PolicyNetwork
+from noughts.learning.keras.taught import TaughtNetwork, check_fit
 from noughts.learning.restored import real
 from noughts.learning.sklearn.classifiers import RowsAndColumns
 from noughts.learning.sklearn.score_models import ScoreModel
@@ -79,6 +80,11 @@ def _guided_search(model: Any, game: Game, **rest: Any) -> GuidedSearch:
     return GuidedSearch(real(model), game, **rest)
 
 
+def _taught(model: Any, game: Game, depth: int) -> TaughtNetwork:
+    check_fit(model, game)
+    return TaughtNetwork(model, game, depth)
+
+
 def _check_width(model: Any, game: Game) -> None:
     if model.n_features_in_ != 2 * game.cells:
         raise ValueError("its model does not fit its game")
@@ -118,6 +124,7 @@ KINDS = {
     "guided_search": Kind(
         GuidedSearch, ("model", "game", "iterations", "exploration"), _guided_search
     ),
+    "taught_network": Kind(TaughtNetwork, ("model", "game", "depth"), _taught, since=3),
     "rows_and_columns": Kind(RowsAndColumns, ("game", "models"), _rows_and_columns),
     "score_model": Kind(ScoreModel, ("game", "model"), _score_model),
 }

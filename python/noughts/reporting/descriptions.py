@@ -21,6 +21,7 @@ from noughts.game.rules import Game
 from noughts.learning.keras.evaluator import Evaluator
 from noughts.learning.keras.guided_search import GuidedSearch
 from noughts.learning.keras.imitation import PolicyNetwork
+from noughts.learning.keras.taught import TaughtNetwork
 from noughts.learning.sklearn.classifiers import RowsAndColumns
 from noughts.learning.sklearn.score_models import ScoreModel
 from noughts.learning.tables.q_learning import QTable
@@ -78,6 +79,9 @@ def describe(agent: Agent, game: Game) -> str:
     if isinstance(agent, Chooser):
         ahead = f", {agent.depth} moves ahead" * (agent.depth > 1)
         return f"Play for {STYLE_AIMS[agent.style]}{ahead}, as forecast by {_forecaster(agent)}."
+    if isinstance(agent, TaughtNetwork):
+        ahead = f", looking {agent.depth} moves ahead" if agent.depth > 1 else ""
+        return f"Play by a network that the solver taught{ahead}."
     if isinstance(agent, Mcts):
         return f"{_summary(type(agent))} Use {agent.iterations:,} playouts a move."
     if isinstance(agent, Minimax):
@@ -105,7 +109,7 @@ def plays_by_network(agent: Agent) -> bool:
         return plays_by_network(agent.inner)
     if isinstance(agent, ModelAgent):
         return hasattr(agent.outputs, "heads")  # which a fitted R model does not have
-    networked = isinstance(agent, GuidedSearch | PolicyNetwork)
+    networked = isinstance(agent, GuidedSearch | PolicyNetwork | TaughtNetwork)
     return networked or isinstance(forecaster_of(agent), Evaluator)
 
 

@@ -24,6 +24,7 @@ _RATES = {
     "win": ("wins against {}", look.BLUE),
     "loss": ("losses against {}", look.ORANGE),
     "worst_loss": ("losses against the best reply", look.PINK),
+    "mistake_rate": ("mistakes in the quiz, in both seats", look.GREEN),
 }
 _TREES = {"tree_regressor": "Regressor: R²", "tree_classifier": "Classifier: accuracy"}
 
@@ -45,9 +46,11 @@ def learning_curve(curve: pd.DataFrame) -> Figure:
     """Show wins and losses in each seat as training went on. A `seed` column parts several runs."""
     if not isinstance(curve, pd.DataFrame) or curve.empty or not set(curve) >= CURVE_COLUMNS:
         raise NoughtsError("This is not a learning curve. Pass the .curve of a trained agent.")
-    table = pd.concat([_rate(curve, rate) for rate in _RATES], ignore_index=True).dropna()
+    lines = [_rate(curve, rate) for rate in _RATES if rate in curve]
+    table = pd.concat(lines, ignore_index=True).dropna()
     colours = dict(zip(table["rate"], table["colour"], strict=True))
-    unit, exact = f"{curve['unit'].iloc[0].capitalize()}s", (curve["method"] == "exact").all()
+    unit = f"{curve['unit'].iloc[0].capitalize()}s"
+    exact = (curve["method"] == "exact").all() and "mistake_rate" not in curve
     if table["step"].max() >= 100_000:
         table["step"], unit = table["step"] / 1000, f"{unit}, in thousands"
     band = aes(x="step", ymin="low", ymax="high", fill="rate", group="line")

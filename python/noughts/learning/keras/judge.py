@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from noughts.agents.base import Agent
-from noughts.learning.curves import Curve
+from noughts.learning.curves import MISTAKE_COLUMNS, Curve
 from noughts.learning.keras.networks import Model, load_keras
 
 
@@ -14,7 +14,7 @@ def judge(as_agent: Callable[[Model], Agent], curve: Curve) -> Any:
     """Make the callback. Its class is made here, since its base needs Keras to be loaded."""
 
     class Judge(load_keras().callbacks.Callback):  # type: ignore[misc]
-        """Adds win_x, loss_x, win_o and loss_o to the logs."""
+        """Adds win_x, loss_x, win_o and loss_o to the logs, and mistake_rate if it quizzes."""
 
         judged: tuple[Model, Agent] | None = None
 
@@ -37,9 +37,10 @@ def judge(as_agent: Callable[[Model], Agent], curve: Curve) -> Any:
 
 def _as_logs(rates: pd.DataFrame) -> dict[str, float]:
     ends = ("",) if (rates["method"] == "exact").all() else ("", "_low", "_high")
-    return {
+    logs = {
         f"{rate}_{row['seat'].lower()}{end}": row[f"{rate}{end}"]
         for row in rates.to_dict("records")
         for rate in ("win", "loss")
         for end in ends
     }
+    return logs | {name: rates[name].iloc[0] for name in MISTAKE_COLUMNS if name in rates}

@@ -3,22 +3,27 @@
 This takes the rules and the network alone. Neither the solver nor the graph of positions is used.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from noughts.agents.base import Attempt, best_of
-from noughts.agents.chooser import Forecaster
+from noughts.agents.base import Attempt, best_of, evenly
 from noughts.analysis.frontier import ENDED, Frontier
-from noughts.analysis.walk import Walk
+from noughts.analysis.walk import Ask, Walk
 from noughts.base.compiled import Array
-from noughts.game.boards import legal_cells, successors
-from noughts.game.marks import DRAW, distinct, movers
+from noughts.game.boards import legal_cells
+from noughts.game.marks import DRAW, SEATS, O, X, movers
+from noughts.game.rules import Game
+from noughts.game.symmetry import unlike_cells
+
+#: Scores each cell of some boards for the side that is to move, (n, cells).
+Scorer = Callable[[Array], Array]
 
 # A score's last digits depend on the machine and the batch, so every move this near the best is
 # followed. The proof then holds for the saved network too, wherever it plays.
 NEAR_TIE = 1e-5
-ENOUGH_LINES = 500  # to learn from in one round
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,47 +32,80 @@ class LosingLines:
 
     Attributes:
         count: The number of lost games that were found, with one for each last move.
-        boards: (n, cells) Every board that the seat could have made on the way to them.
+        turns: (n, cells) The boards on which the seat was to move, on the way to them.
         positions: The number of positions in which the network was asked for its move.
         complete: Whether every game was followed to its end.
         always_wins: Whether it was shown to win every game, so that the other seat must lose some.
     """
 
     count: int
-    boards: Array
+    turns: Array
     positions: int
     complete: bool
     always_wins: bool
 
 
-def losing_lines(evaluator: Forecaster, seat: int, budget: int) -> LosingLines:
-    """Follow the balanced chooser in one seat, asking it about at most `budget` positions."""
-    game = evaluator.game
+def losing_lines(
+    scores: Scorer, game: Game, seat: int, budget: int, enough: float, *, symmetric: bool = False
+) -> LosingLines:
+    """Follow the best scores in one seat, for at most `budget` positions and `enough` lost games.
 
-    def ask(boards: Array) -> Attempt:
-        parents, cells, children = successors(boards, game)
-        different, inverse = distinct(children)
-        chances, scores = evaluator.forecast(different), np.zeros(boards.shape)
-        scores[parents, cells] = (chances[:, seat] - chances[:, 3 - seat])[inverse]
-        return Attempt(best_of(scores, legal_cells(boards, game), NEAR_TIE), np.zeros(len(boards)))
+    If the scores are `symmetric`, one move stands for all those that mirror it on its board.
+    """
 
-    walk = Walk(game, (), {seat: ask, 3 - seat: None}, budget)
+    def choices(boards: Array) -> Array:
+        legal = legal_cells(boards, game)
+        return legal & unlike_cells(boards, game) if symmetric else legal
+
+    def own(boards: Array) -> Attempt:
+        return Attempt(best_of(scores(boards), choices(boards), NEAR_TIE), np.zeros(len(boards)))
+
+    def every_reply(boards: Array) -> Attempt:
+        return Attempt(evenly(choices(boards)), np.zeros(len(boards)))
+
+    asks: dict[int, Ask] = {seat: own, X + O - seat: every_reply}
+    walk = Walk(game, (), asks, budget)
     plies: list[tuple[Frontier, list[int]]] = []
-    count = positions = 0
+    count = 0
+    positions = 0
     for step in walk:
         if step.first == 0:
             plies.append((step.frontier, []))
-        lost = step.edges.sources[step.edges.targets == ENDED - (3 - seat)]
-        plies[-1][1].extend(lost[: ENOUGH_LINES - count].tolist())
-        count = min(count + len(lost), ENOUGH_LINES)
-        positions += len(step.boards) * (step.player == seat)
-        if count == ENOUGH_LINES:
+        if step.player == seat:
+            positions += len(step.boards)
+        lost = step.edges.sources[step.edges.targets == ENDED - (X + O - seat)]
+        wanted = int(min(len(lost), enough - count))
+        plies[-1][1].extend(lost[:wanted].tolist())
+        count += wanted
+        if count == enough:
             break
-    complete = walk.complete and count < ENOUGH_LINES
+    complete = walk.complete and count < enough
     always_wins = complete and count == 0 and walk.endings[DRAW] == 0
     lines = _traced_back(plies)
-    boards = successors(lines[movers(lines) == seat], game)[2]
-    return LosingLines(count, boards, positions, complete, bool(always_wins))
+    return LosingLines(count, lines[movers(lines) == seat], positions, complete, bool(always_wins))
+
+
+def avoidable(found: Mapping[int, LosingLines]) -> Array:
+    """Give the turns to learn from. If one seat wins whatever is done, none can save the other."""
+    turns = [found[X].turns[:0]]
+    for seat in SEATS:
+        if not found[X + O - seat].always_wins:
+            turns.append(found[seat].turns)
+    return np.concatenate(turns)
+
+
+def verdict(found: Mapping[int, LosingLines], rounds: int) -> pd.DataFrame:
+    """Tabulate a learner's last search."""
+    return pd.DataFrame(
+        {
+            "seat": SEATS[seat],
+            "rounds": rounds,
+            "positions": lines.positions,
+            "losing_lines": lines.count,
+            "finished": lines.complete and not lines.count,
+        }
+        for seat, lines in found.items()
+    )
 
 
 def _traced_back(plies: list[tuple[Frontier, list[int]]]) -> Array:

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.random import Generator
 
 from noughts.agents.base import Attempt
+from noughts.agents.chooser import Forecaster
 from noughts.agents.learned import LearnedChooser
 from noughts.agents.playing import plies
 from noughts.agents.wrappers import Noisy
@@ -20,6 +21,7 @@ from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
 from noughts.base.seeds import child_seed, generator
+from noughts.game.boards import successors
 from noughts.game.codes import arrangements
 from noughts.game.geometry import symmetries
 from noughts.game.marks import SEATS, O, X, distinct
@@ -29,7 +31,7 @@ from noughts.learning.curves import Curve
 from noughts.learning.encoding import one_hot
 from noughts.learning.keras.descent import Descent
 from noughts.learning.keras.evaluator import Evaluator
-from noughts.learning.keras.losing_lines import LosingLines, losing_lines
+from noughts.learning.keras.losing_lines import LosingLines, avoidable, losing_lines, verdict
 from noughts.learning.keras.networks import dense_network, load_keras
 from noughts.learning.keras.targets import targets
 from noughts.learning.settings import dense_weights, record, refuse_endless
@@ -41,6 +43,7 @@ FEWEST_STEPS, MOST_STEPS = 660, 2000
 LOOKS = 2_500_000  # boards that a generation's targets may ask about, by default
 SEARCH_LOOKS = 8_000_000  # and a search for one seat's losing lines
 # A round on the losing lines.
+ENOUGH_LINES = 500  # to learn from
 SWEEPS = 3  # each takes new targets, which carry what was learned one move further back
 SLOWER = 20  # the learning rate is divided by this, to keep what is known
 LINES_SHARE = 0.1  # of a batch, at least; the rest is from the last generation
@@ -73,8 +76,8 @@ def train(game: Game, settings: Settings, seed: int) -> LearnedChooser:
     evaluator = Evaluator(model, game, settings={"recipe": NAME} | used)
     curve = Curve.of("generation", game, seed, wanted=settings.curve)
     rows = _generations(evaluator, settings, seed, curve)
-    verdict = _rounds(evaluator, rows, settings, seed, curve)
-    return _player(evaluator).recorded(used, curve.table(), verdict)
+    metrics = _rounds(evaluator, rows, settings, seed, curve)
+    return _player(evaluator).recorded(used, curve.table(), metrics)
 
 
 def _generations(evaluator: Evaluator, settings: Settings, seed: int, curve: Curve) -> Rows:
@@ -101,13 +104,13 @@ def _rounds(
     boards = np.zeros((0, game.cells), np.int8)
     with progress("Learning from its losing lines", settings.rounds) as advance:
         while True:
-            found = {seat: losing_lines(evaluator, seat, settings.budget) for seat in SEATS}
-            # If one seat wins whatever the other does, no training can save the other.
-            avoidable = [found[s].boards for s in SEATS if not found[X + O - s].always_wins]
-            if done == settings.rounds or not sum(map(len, avoidable)):
-                return _verdict(found, done)
+            found = {seat: lines_lost_by(evaluator, seat, settings.budget) for seat in SEATS}
+            turns = avoidable(found)
+            if done == settings.rounds or not len(turns):
+                return verdict(found, done)
             done += 1
-            boards = distinct(canonical(np.concatenate([boards, *avoidable]), game))[0]
+            choices = successors(turns, game)[2]
+            boards = distinct(canonical(np.concatenate([boards, choices]), game))[0]
             _fit_with(evaluator, boards, usual, settings, generator(seed, "round", done))
             curve.add(settings.generations + done, _player(evaluator))
             advance(1)
@@ -127,17 +130,19 @@ def _fit_with(
         descent.on_batches(features, chances, steps, settings.batch_size, rng)
 
 
-def _verdict(found: dict[int, LosingLines], rounds: int) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "seat": SEATS[seat],
-            "rounds": rounds,
-            "positions": lines.positions,
-            "losing_lines": lines.count,
-            "finished": lines.complete and not lines.count,
-        }
-        for seat, lines in found.items()
-    )
+def lines_lost_by(evaluator: Forecaster, seat: int, budget: int) -> LosingLines:
+    """Try every reply to the balanced chooser in one seat."""
+    game = evaluator.game
+
+    def scores(boards: Array) -> Array:
+        parents, cells, children = successors(boards, game)
+        different, inverse = distinct(children)
+        chances = evaluator.forecast(different)
+        leads = np.zeros(boards.shape)
+        leads[parents, cells] = (chances[:, seat] - chances[:, X + O - seat])[inverse]
+        return leads
+
+    return losing_lines(scores, game, seat, budget, ENOUGH_LINES)
 
 
 def _player(evaluator: Evaluator) -> LearnedChooser:
