@@ -11,8 +11,8 @@ import pytest
 
 import noughts as nt
 from noughts.agents.registry import options_of
-from noughts.api.catalogue import BUILT_IN
-from noughts.api.foreign import CHECKING, LOOKING
+from noughts.intake.catalogue import BUILT_IN
+from noughts.intake.making import OPTIONS
 
 # The engine calls these. The manual does not offer them.
 INTERNAL = {
@@ -68,7 +68,8 @@ def test_editors_can_see_every_option_and_its_type(name):
 def test_agent_names_every_option_of_every_kind_of_agent():
     options = {key for make in BUILT_IN.values() for key in options_of(make)}
 
-    assert options | {*CHECKING, *LOOKING} <= {one.name for one in parameters(nt.agent)}
+    assert options <= set(OPTIONS)
+    assert {"source", *OPTIONS} == {one.name for one in parameters(nt.agent)}
 
 
 @pytest.mark.parametrize("name", [pytest.param(n, marks=MARKS.get(n, ())) for n in PUBLIC])

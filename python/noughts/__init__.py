@@ -13,8 +13,7 @@ from noughts.analysis.quiz import Quiz
 from noughts.analysis.study import Study
 from noughts.analysis.tournament import Tournament
 from noughts.api.adapters import from_pettingzoo, to_openspiel, to_pettingzoo
-from noughts.api.agents import AgentLike, agent
-from noughts.api.catalogue import list_agents
+from noughts.api.agents import AgentLike, agent, list_agents
 from noughts.api.datasets import dataset
 from noughts.api.dispatch import offer_to_r as _offer_to_r
 from noughts.api.environments import judge_callback, make_env

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import noughts as nt
-from noughts.api.agents import seated
+from noughts.intake.seating import seated
 from noughts.learning.keras.networks import load_keras
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

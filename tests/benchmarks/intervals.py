@@ -12,7 +12,7 @@ import pandas as pd
 import noughts as nt
 from noughts.analysis.standings import standings
 from noughts.analysis.tournament import round_robin
-from noughts.api.judging import trial_of
+from noughts.analysis.trial import trial_of
 from noughts.base.workers import HERE
 
 GAME = nt.Game(3, 4, 3)

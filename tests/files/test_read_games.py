@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import noughts as nt
 from noughts import read_games
-from noughts.api.reading import read_training_data
+from noughts.files.reading.reader import read_training_data
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*read with")
 

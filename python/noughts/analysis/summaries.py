@@ -7,10 +7,14 @@ import numpy as np
 import pandas as pd
 
 from noughts.analysis.statistics import Estimate, Result, method_of, weighted_sum, wilson
+from noughts.base.errors import NoughtsError, shown
 from noughts.base.frames import TEXT
 from noughts.game.marks import DRAW, O, X
+from noughts.simulation.games import Games, lengths
 
 OUTCOMES = ("win", "draw", "loss")
+_RATES = {"agent", "opponent", "seat", "win", "draw", "loss", "n_games"}
+_GAMES = {"x", "o", "moves", "winner"}
 # What a draw, a win and a loss count towards each measure.
 _POINTS = {"win": (0, 1, 0), "draw": (1, 0, 0), "loss": (0, 0, 1), "score": (0.5, 1, 0)}
 
@@ -99,3 +103,19 @@ def _row(
 ) -> dict[str, Any]:
     ends = {f"{name}_{end}": getattr(rates[name], end) for name in rates for end in ("low", "high")}
     return labels | {name: rate.value for name, rate in rates.items()} | about | ends
+
+
+def summed(result: Games | pd.DataFrame) -> pd.DataFrame:
+    """Tell what kind of result this is, and sum it up."""
+    if isinstance(result, Games) and len(result):
+        columns = {"x": result.x, "o": result.o, "winner": result.winners}
+        return of_games(pd.DataFrame(columns | {"length": lengths(result)}))
+    if isinstance(result, pd.DataFrame) and len(result):
+        if set(result.columns) >= _RATES:
+            return of_sweep(result) if "seed" in result else of_rates(result)
+        if set(result.columns) >= _GAMES:
+            if not result["winner"].isin((0, 1, 2)).all():
+                raise NoughtsError("Each game's winner must be 1 for X, 2 for O or 0 for a draw.")
+            return of_games(result.assign(length=result["moves"].str.count(r"\S+")))
+    what = "an empty result" if hasattr(result, "__len__") and not len(result) else shown(result)
+    raise NoughtsError(f"There is no summary of {what}. Give games, rates or a sweep, whole.")

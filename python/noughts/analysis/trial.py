@@ -5,8 +5,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from noughts.agents.base import Agent
-from noughts.game.histories import Opening
-from noughts.game.openings import Openings
+from noughts.base import limits
+from noughts.base.checks import whole
+from noughts.base.seeds import resolve_seed
+from noughts.game.histories import Opening, opening_of
+from noughts.game.openings import Openings, OpeningsLike, openings_of
+from noughts.game.parsing import BoardLike
 from noughts.game.rules import Game
 
 DEFAULT_GAMES = 1000
@@ -48,3 +52,21 @@ class Trial:
     budget: int | None = None
     openings: Openings | None = None
     findings: Findings = field(default_factory=Findings, compare=False, repr=False)
+
+
+def trial_of(
+    game: Game,
+    n_games: object,
+    seed: object,
+    start: BoardLike | None = None,
+    budget: object = None,
+    openings: OpeningsLike = None,
+) -> Trial:
+    """Check the arguments that every judgement shares."""
+    count = None if n_games is None else whole(n_games, "n_games", most=10**12)
+    most = min(limits.WALK_CELLS // game.cells, 10**8)
+    positions = None if budget is None else whole(budget, "budget", most=most)
+    checked_seed = resolve_seed(seed)
+    opening = opening_of(start, game)
+    lines = openings_of(openings, game, opening, count or DEFAULT_GAMES, checked_seed)
+    return Trial(game, count, checked_seed, opening, positions, lines)

@@ -11,6 +11,8 @@ from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import generator, resolve_seed
 from noughts.bridges import openspiel, pettingzoo
 from noughts.game.rules import Game, GameLike, checked_game
+from noughts.intake.making import name_of
+from noughts.intake.seating import seated
 
 
 def to_openspiel(
@@ -32,7 +34,7 @@ def to_openspiel(
         >>> policy.action_probabilities(policy.game.new_initial_state())[4]
         1.0
     """
-    (player,), game = agents.seated([agent], game)
+    (player,), game = seated([agent], game)
     makers = {"policy": openspiel.as_policy, "bot": openspiel.as_bot}
     return makers[one_of(kind, "kind", makers)](player, game, generator(resolve_seed(seed)))
 
@@ -91,6 +93,6 @@ def from_pettingzoo(
     """
     if not callable(policy):
         raise NoughtsError(f"Expected a function of an observation, not {shown(policy)}.")
-    name = name or agents.name_of(policy)
+    name = name or name_of(policy)
     game = checked_game(game) or Game()
     return agents.agent(pettingzoo.as_function(policy, game), name=name, game=game, exact=exact)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, overload
 
+from noughts.analysis.trial import trial_of
 from noughts.api import agents
 from noughts.api.agents import AgentLike
-from noughts.api.judging import trial_of
 from noughts.base import limits
 from noughts.base.checks import flag, one_of, whole
 from noughts.base.errors import NoughtsError, shown
@@ -13,6 +13,7 @@ from noughts.base.seeds import resolve_seed
 from noughts.bridges.observations import Spaces
 from noughts.game.marks import seats_of
 from noughts.game.rules import GameLike
+from noughts.intake.seating import seated
 from noughts.learning.curves import Curve
 from noughts.learning.keras.judge import judge
 
@@ -88,7 +89,7 @@ def make_env(
         .O.
         ...
     """
-    (rival,), game = agents.seated([opponent], game)
+    (rival,), game = seated([opponent], game)
     seats = seats_of(seat)
     rule = one_of(on_illegal, "choice for on_illegal", ("warn", "forfeit", "raise"))
     most = limits.TURN_CELLS // (4 * game.cells)
@@ -138,7 +139,7 @@ def judge_callback(
         >>> sorted(model.fit(nt.encode(rows), rows["winner"], callbacks=[judge], verbose=0).history)
         ['loss', 'loss_o', 'loss_x', 'win_o', 'win_x']
     """
-    (rival,), rules = agents.seated([opponent], game)
+    (rival,), rules = seated([opponent], game)
     if isinstance(convention, str):
         raise NoughtsError(
             f"An untrained model cannot be read by {shown(convention)}. Give its convention as a "

@@ -6,34 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from noughts.api.reading import read_games
-from noughts.api.simulating import simulate
 from noughts.base.checks import one_of, real, suggests_options
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator, resolve_seed
-from noughts.game.forms import game_from
+from noughts.files.reading.reader import as_games_if_listed
 from noughts.game.parsing import BoardLike
-from noughts.game.rules import Game, GameLike, checked_boards, checked_game
+from noughts.game.rules import GameLike, checked_boards
 from noughts.learning.encoding import one_hot
 from noughts.learning.examples import examples_of, filled_rows, held_out, origins_of
 from noughts.learning.keras import training
 from noughts.learning.keras.evaluator import Evaluator
 from noughts.learning.keras.networks import Model
-from noughts.learning.keras.recipes import RECIPES, Recipe, recipe_with
+from noughts.learning.keras.recipes import RECIPES, recipe_with
+from noughts.learning.random_games import games_for_recipe
 from noughts.learning.settings import record
-from noughts.simulation.games import Games, lengths
-
-
-def game_of(data: object, game: GameLike | None) -> Game:
-    """Settle the game for some data: the one given, else the data's own, else 3x3."""
-    game = checked_game(game)
-    own = data.game if isinstance(data, Games) else None
-    if isinstance(data, pd.DataFrame) and "game" in data.attrs:
-        own = game_from(data.attrs["game"])
-    if isinstance(data, Games) and game not in (None, own):
-        raise NoughtsError(f"These games were played on {own}, not on {game}.")
-    return game or own or Game()
+from noughts.simulation.games import Games, game_of
 
 
 def encode(boards: BoardLike, *, game: GameLike | None = None) -> Array:
@@ -80,7 +67,7 @@ def split(
         >>> train["game"].nunique(), test["game"].nunique()
         (80, 20)
     """
-    data = _listed_games(data, game)
+    data = as_games_if_listed(data, game)
     game = game_of(data, game)
     table = data.positions() if isinstance(data, Games) else filled_rows(data, game)
     boards, rng = checked_boards(game, table), generator(resolve_seed(seed), "test")
@@ -165,25 +152,11 @@ def train_evaluator(
     )
     game, seed = game_of(games, game), resolve_seed(seed)
     if games is None:
-        games = _random_games(game, settings, seed, insist=n_games is not None)
-    examples = examples_of(_listed_games(games, game), game)
+        games = games_for_recipe(game, settings, seed, insist=n_games is not None)
+    examples = examples_of(as_games_if_listed(games, game), game)
     used = record(settings, seed, n_games=len(np.unique(examples.origins)))
     if model is not None:
         del used["hidden"], used["initializer"]
     evaluator = training.train(examples, settings, seed, model)
     about = {"recipe": one_of(recipe, "recipe", RECIPES)}
     return dataclasses.replace(evaluator, settings=about | used)
-
-
-def _listed_games(data: Games | pd.DataFrame, game: GameLike | None) -> Games | pd.DataFrame:
-    """Take a table with a row for each game, and no boards, as games."""
-    listed = isinstance(data, pd.DataFrame) and {"moves", "board", "X1"} & {*data} == {"moves"}
-    return read_games(data, game=game) if listed else data
-
-
-def _random_games(game: Game, recipe: Recipe, seed: int, *, insist: bool) -> Games:
-    length = lengths(simulate(100, game=game, seed=seed)).mean()
-    room = 0.8 * training.most_rows(game.cells, recipe) / length  # the length is only an estimate
-    count = recipe.n_games if insist else int(min(recipe.n_games, room))
-    training.refuse_too_many(int(length * count), game.cells, recipe)
-    return simulate(count, game=game, seed=seed)

@@ -7,37 +7,17 @@ from noughts.analysis import audit as audits
 from noughts.analysis import best_reply as replies
 from noughts.analysis import comparison, matches
 from noughts.analysis import tournament as tournaments
-from noughts.analysis.trial import DEFAULT_GAMES, Trial
-from noughts.api.agents import AgentLike, AgentsLike, roster, seated
-from noughts.base import limits
-from noughts.base.checks import flag, real, whole
+from noughts.analysis.trial import trial_of
+from noughts.api.agents import AgentLike, AgentsLike
+from noughts.base.checks import flag, real
 from noughts.base.records import noted
-from noughts.base.seeds import resolve_seed
 from noughts.base.workers import Workers
-from noughts.game.histories import opening_of
 from noughts.game.marks import seats_of
-from noughts.game.openings import OpeningsLike, openings_of
+from noughts.game.openings import OpeningsLike
 from noughts.game.parsing import BoardLike
-from noughts.game.rules import Game, GameLike
+from noughts.game.rules import GameLike
+from noughts.intake.seating import roster, seated
 from noughts.simulation.games import naming_the_game
-
-
-def trial_of(
-    game: Game,
-    n_games: object,
-    seed: object,
-    start: BoardLike | None = None,
-    budget: object = None,
-    openings: OpeningsLike = None,
-) -> Trial:
-    """Check the arguments that every judgement shares."""
-    count = None if n_games is None else whole(n_games, "n_games", most=10**12)
-    most = min(limits.WALK_CELLS // game.cells, 10**8)
-    positions = None if budget is None else whole(budget, "budget", most=most)
-    checked_seed = resolve_seed(seed)
-    opening = opening_of(start, game)
-    lines = openings_of(openings, game, opening, count or DEFAULT_GAMES, checked_seed)
-    return Trial(game, count, checked_seed, opening, positions, lines)
 
 
 def evaluate(

@@ -1,12 +1,13 @@
 """A person against an agent, or against another person."""
 
-from noughts.api.agents import AgentLike, seated
+from noughts.api.agents import AgentLike
 from noughts.base.checks import normal_name, one_of
 from noughts.base.seeds import generator, resolve_seed
 from noughts.game.histories import opening_of
 from noughts.game.marks import O, X
 from noughts.game.parsing import BoardLike
 from noughts.game.rules import Game, GameLike, checked_game
+from noughts.intake.seating import seated
 from noughts.simulation.interactive import InteractiveGame
 
 

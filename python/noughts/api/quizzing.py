@@ -4,18 +4,20 @@ from typing import cast
 
 from noughts.analysis.papers import own_paper
 from noughts.analysis.quiz import Paper, Quiz
-from noughts.api.agents import AgentsLike, roster
-from noughts.api.evaluators import game_of
-from noughts.api.reading import Source, is_position, read_positions
+from noughts.api.agents import AgentsLike
+from noughts.api.reading import read_positions
 from noughts.base import limits
 from noughts.base.checks import whole
 from noughts.base.errors import NoughtsError
 from noughts.base.paths import PathLike, as_path
 from noughts.base.seeds import resolve_seed
 from noughts.files.questioning import quizzed
+from noughts.files.reading.reader import Source, is_position
 from noughts.game.parsing import BoardLike
 from noughts.game.puzzles import USUAL_COUNT, puzzles_of
 from noughts.game.rules import GameLike
+from noughts.intake.seating import roster
+from noughts.simulation.games import game_of
 
 
 def quiz(

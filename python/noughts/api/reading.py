@@ -1,29 +1,18 @@
 """Reading people's games and positions, and reviewing the games."""
 
-import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, cast
 
-import numpy as np
 import pandas as pd
 
 from noughts.analysis.review import Review, review_games
 from noughts.base.checks import flag, one_of, whole
 from noughts.base.compiled import Array
-from noughts.base.errors import NoughtsError, shown, warn
-from noughts.base.paths import PathLike
-from noughts.files.reading.contents import read_as
-from noughts.files.reading.layout.columns import assigned, implied_game, told_columns, with_own_game
-from noughts.files.reading.layout.header import tabled
 from noughts.files.reading.meaning.boards import Options, given_meaning
-from noughts.files.reading.opening.sources import opened
-from noughts.game.columns import is_columns
-from noughts.game.rules import Game, GameLike, checked_game
+from noughts.files.reading.reader import Source, read
+from noughts.game.rules import GameLike, checked_game
 from noughts.simulation.games import Games
 
-Source = PathLike | pd.DataFrame | Games
 Symbols = Sequence[Any] | Array | Mapping[str, Any]
 Columns = int | Iterable[str | int] | Mapping[str, int | Iterable[str | int]]
 
@@ -72,7 +61,7 @@ def read_games(
         [1]
     """
     options = _options(game, first_cell, symbols, view, keep, skip_bad)
-    return cast(Games, _read(source, "games", options, columns, sheet, encoding))
+    return cast(Games, read(source, "games", options, columns, sheet, encoding))
 
 
 def read_positions(
@@ -122,21 +111,8 @@ def read_positions(
         0   1   2   0   0   1   0   0   0   0   c3
     """
     options = _options(game, first_cell, symbols, view, keep, skip_bad)
-    found = _read(source, "positions", options, columns, sheet, encoding)
+    found = read(source, "positions", options, columns, sheet, encoding)
     return found.positions() if isinstance(found, Games) else found
-
-
-def is_position(value: object) -> bool:
-    """Tell one board or several from a file, a table or an agent."""
-    if isinstance(value, str):
-        written = is_columns(value) or re.fullmatch(r"[-XOxo._ /\r\n]{2,}", value)
-        return bool(written) and not os.path.isfile(value)
-    return isinstance(value, list | tuple | np.ndarray | pd.Series)
-
-
-def read_training_data(source: Source, *, game: GameLike | None = None) -> Games | pd.DataFrame:
-    """Read games if the source lists moves, and otherwise positions."""
-    return _read(source, "games or positions", Options(checked_game(game)), None, None, None)
 
 
 def review(
@@ -182,7 +158,7 @@ def review(
         ['Bo', 'a2', 'b2']
     """
     options = _options(game, first_cell, symbols, view, keep, skip_bad)
-    return review_games(cast(Games, _read(source, "games", options, columns, sheet, encoding)))
+    return review_games(cast(Games, read(source, "games", options, columns, sheet, encoding)))
 
 
 def _options(
@@ -196,32 +172,3 @@ def _options(
         flag(skip_bad, "skip_bad"),
         flag(keep, "keep"),
     )
-
-
-def _read(
-    source: Source,
-    wanted: str,
-    options: Options,
-    columns: object,
-    sheet: str | None,
-    encoding: str | None,
-) -> Games | pd.DataFrame:
-    told = told_columns(columns)
-    for name, value in (("sheet", sheet), ("encoding", encoding)):
-        if not isinstance(value, str | None):
-            raise NoughtsError(f"{name} must be a name, not {shown(value)}.")
-    found = opened(source, sheet=sheet, encoding=encoding)
-    if isinstance(found, Games):
-        if options.game not in (None, found.game):
-            raise NoughtsError(f"These games were played on {found.game}, not on {options.game}.")
-        return found
-    names = [name for some in told.values() for name in some]
-    table = tabled(found, {*names, *":".join(names).split(":")} - {""})
-    table = with_own_game(table, options.game)
-    known = table.game or options.game or implied_game(table)
-    game = known or Game()
-    table = assigned(table, told, game) if told else table
-    result = read_as(wanted, table, game, replace(options, game=known))
-    for note in found.notes:
-        warn(note)
-    return result

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from noughts.agents.learned import LearnedChooser
-from noughts.api.agents import AgentLike, seated
-from noughts.api.judging import trial_of
+from noughts.analysis.trial import trial_of
+from noughts.api.agents import AgentLike
 from noughts.base.checks import flag, normal_name, real, suggests_options, whole
 from noughts.base.seeds import resolve_seed
 from noughts.game.rules import Game, GameLike, checked_game
+from noughts.intake.seating import seated
 from noughts.learning.keras import search_training, self_play
 from noughts.learning.keras.guided_search import EXPLORATION, GuidedSearch
 from noughts.learning.settings import checked_hidden, checked_rate

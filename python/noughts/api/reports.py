@@ -1,7 +1,8 @@
 """Studies, the documents that report them, and the playable board."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +11,23 @@ import pandas as pd
 from noughts.analysis.audit import Audit
 from noughts.analysis.review import Review
 from noughts.analysis.study import Study
-from noughts.api.agents import AgentsLike, Named, roster
-from noughts.api.evaluators import game_of
-from noughts.api.judging import trial_of
-from noughts.api.reading import read_games
-from noughts.base.checks import listed, one_of
-from noughts.base.errors import Note, NoughtsError, shown, warn
-from noughts.base.paths import PathLike, atomic, existing_file, writable_file
-from noughts.base.seeds import resolve_seed
+from noughts.analysis.trial import trial_of
+from noughts.api.agents import AgentsLike
+from noughts.base.errors import NoughtsError, shown
+from noughts.base.paths import PathLike
 from noughts.base.workers import Workers
-from noughts.files.saving import load, save
+from noughts.files.saving import load
 from noughts.game.openings import OpeningsLike
 from noughts.game.parsing import BoardLike
 from noughts.game.rules import Game, GameLike, checked_game
-from noughts.reporting import quarto, showing, sources, studying
-from noughts.reporting.ggplot2 import for_r
+from noughts.intake.seating import roster
+from noughts.reporting import showing, studying
+from noughts.reporting.documents import (
+    write_document,
+)
 from noughts.reporting.markdown import Markdown
-from noughts.reporting.notebook import executed
 from noughts.reporting.passages import passage
-from noughts.reporting.widgets import FOLDER, Widget
+from noughts.reporting.widgets import Widget
 from noughts.simulation.games import Games
 
 ANY_BOARD = ["combined", "one_step", "random"]
@@ -135,19 +134,7 @@ def playable(
         >>> nt.playable(nt.simulate(5))
         <viewer of 5 games on 3x3, k=3: show it in a notebook or a Quarto document>
     """
-    if isinstance(agents, pd.DataFrame) and "moves" in agents:
-        agents = read_games(agents, game=game_of(agents, game))
-    if isinstance(agents, Study | Games | Review):
-        return showing.of_record(agents, checked_game(game))
-    given: list[Any] = [one.source if isinstance(one, Named) else one for one in listed(agents)]
-    if given and all(isinstance(one, Audit) for one in given):
-        return showing.of_audits(given, checked_game(game))
-    if given and all(map(showing.is_line, given)):
-        return showing.of_moves(given, checked_game(game) or Game())
-    players, game = roster(agents, game)
-    if not players:
-        raise NoughtsError("A playable board needs at least one agent.")
-    return showing.of_agents(players, trial_of(game, None, seed))
+    return showing.widget_of(agents, game, seed)
 
 
 def report(
@@ -230,46 +217,8 @@ def write_report(
     **options: Any,
 ) -> Path:
     """Do as `report()` does, with an `environment` that tells Quarto which R is calling."""
-    file = quarto.document_file(out, or_source=True)
-    home = None if template is None else existing_file(template).parent
-    source = _source(template, language, title)
-    is_source = file.suffix.lower() == ".qmd"
-    ours = template is None and sources.language_of(source) == "python"
-    if not is_source and not ours:
-        quarto.check_engine(source)
-    found = _study_for(study, options, n_jobs)
-    if is_source:
-        return _write_source(source, found, file)
-    with quarto.workshop() as folder:
-        save(found, folder / "study.noughts")
-        source = sources.with_parameter(source, "study_file", str(folder / "study.noughts"))
-        if not ours:
-            return quarto.render_source(source, file, home, environment)
-        for_print = quarto.FORMATS[file.suffix.lower()] != "html"
-        return quarto.render_notebook(executed(source, for_print=for_print), file)
-
-
-def workflow_report(out: PathLike, seed: int, environment: dict[str, str]) -> Path:
-    """Render the walk through the original workflow, which runs in R."""
-    file = quarto.document_file(out)
-    source = sources.standalone(sources.FOLDER / "workflow.qmd")
-    source = source.replace("\nseed <- 1\n", f"\nseed <- {resolve_seed(seed)}\n")
-    return quarto.render_source(source, file, None, environment)
-
-
-def playable_for_r(agents: Any, **options: Any) -> dict[str, object]:
-    """Describe a board or a game viewer for the R package's widget."""
-    board = playable(agents, **options)
-    shown = {"kind": board.kind, "tables": board.tables, "gravity": board.game.gravity}
-    return {"shown": shown, "folder": FOLDER, "pictures": list(map(for_r, board.pictures()))}
-
-
-R_CALLS: dict[str, Callable[..., object]] = {
-    "write_report": write_report,
-    "workflow_report": workflow_report,
-    "playable_for_r": playable_for_r,
-    "markdown": lambda study, part: show(study, part).text,
-}
+    find_study = partial(_study_for, study, options, n_jobs)
+    return write_document(out, find_study, title, template, language, environment)
 
 
 def _checked_study(value: object) -> Study:
@@ -286,38 +235,3 @@ def _study_for(given: object, options: dict[str, Any], n_jobs: int) -> Study:
     if extra := [name for name, value in options.items() if value is not None]:
         raise NoughtsError(f"A study has its own {extra[0]}. Give study or {extra[0]}, not both.")
     return _checked_study(load(given) if isinstance(given, str | os.PathLike) else given)
-
-
-def _source(template: PathLike | None, language: str | None, title: str | None) -> str:
-    name = one_of("python" if language is None else language, "language", sources.WIN_RATES)
-    if template is None:
-        source = sources.standalone(sources.FOLDER / sources.WIN_RATES[name])
-    else:
-        source = _text_of(existing_file(template))
-        sources.with_parameter(source, "study_file", "")  # refuses one without it, before the work
-        if language is not None and sources.language_of(source) not in (name, None):
-            raise NoughtsError(f"The template is not written in {name}. Leave out language.")
-    return source if title is None else sources.with_title(source, str(title))
-
-
-def _text_of(file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise NoughtsError(f"{file.name} is not UTF-8 text, as a Quarto source must be.") from None
-
-
-def _write_source(source: str, found: Study, file: Path) -> Path:
-    saved = writable_file(file.with_suffix(".noughts"))
-    if saved.exists() and not isinstance(load(saved), Study):
-        raise NoughtsError(f"{saved} is not a study, and would be replaced. Choose another name.")
-    source = sources.with_parameter(source, "study_file", saved.name)
-    edited = file.exists() and (old := _text_of(file)) != source and not sources.is_unedited(old)
-    save(found, saved)
-    if edited:
-        note = f"{file.name} has been edited, so it was kept. Its study, {saved.name}, is new."
-        warn(note, Note)
-        return file
-    with atomic(file) as scratch:
-        scratch.write_text(source, encoding="utf-8")
-    return file

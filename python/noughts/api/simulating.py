@@ -6,7 +6,7 @@ from typing import overload
 
 from noughts.analysis.examination import pairing_of
 from noughts.analysis.trial import Trial
-from noughts.api.agents import AgentLike, seated
+from noughts.api.agents import AgentLike
 from noughts.base.checks import whole
 from noughts.base.paths import PathLike
 from noughts.base.seeds import resolve_seed
@@ -15,6 +15,7 @@ from noughts.files.tables import game_tables, table_file, write_tables
 from noughts.game.histories import opening_of
 from noughts.game.parsing import BoardLike
 from noughts.game.rules import GameLike
+from noughts.intake.seating import seated
 from noughts.simulation import simulate as engine
 from noughts.simulation.games import Games
 

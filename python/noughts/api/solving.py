@@ -3,17 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from noughts.analysis.mistakes import VALUE_NAMES
-from noughts.api.evaluators import game_of
+from noughts.analysis.solutions import solution_table
 from noughts.base import limits
 from noughts.base.checks import flag, whole
-from noughts.base.errors import NoughtsError
-from noughts.base.frames import TEXT
-from noughts.game.marks import SEATS, movers
-from noughts.game.notation import board_texts
 from noughts.game.parsing import BoardLike
 from noughts.game.rules import GameLike, checked_boards
-from noughts.game.solver import TooHardError, require_searchable, solutions
+from noughts.game.solver import require_searchable
+from noughts.simulation.games import game_of
 
 
 def solve(
@@ -53,17 +49,4 @@ def solve(
     require_searchable(game, "The solver", "Use mcts, or minimax with a depth.")
     batch = np.atleast_2d(game.board() if boards is None else checked_boards(game, boards))
     each_move, distance = flag(each_move, "each_move"), flag(distance, "distance")
-    try:
-        rows, cells, values, moves_left = solutions(
-            batch, game, limit, each_move=each_move, distance=distance
-        )
-    except TooHardError as error:
-        raise NoughtsError(f"{error} Raise limit, or give a later position.") from None
-    columns = {
-        "board": np.array(board_texts(batch, game.cols), object)[rows],
-        "mover": np.array(["", *SEATS.values()], object)[movers(batch)[rows]],
-        "move": np.array([*game.names, None], object)[cells],
-        "result": VALUE_NAMES.astype(object)[values + 1],
-    }
-    table = pd.DataFrame({name: pd.array(one, TEXT) for name, one in columns.items()}, copy=False)
-    return table if moves_left is None else table.assign(moves_left=moves_left)
+    return solution_table(batch, game, limit, each_move=each_move, distance=distance)

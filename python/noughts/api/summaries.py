@@ -2,14 +2,9 @@
 
 import pandas as pd
 
-from noughts.analysis import summaries
-from noughts.api.evaluators import game_of
-from noughts.base.errors import NoughtsError, shown
+from noughts.analysis.summaries import summed
 from noughts.base.records import noted
-from noughts.simulation.games import Games, lengths, naming_the_game
-
-_RATES = {"agent", "opponent", "seat", "win", "draw", "loss", "n_games"}
-_GAMES = {"x", "o", "moves", "winner"}
+from noughts.simulation.games import Games, game_of, naming_the_game
 
 
 def summary(result: Games | pd.DataFrame) -> pd.DataFrame:
@@ -29,19 +24,4 @@ def summary(result: Games | pd.DataFrame) -> pd.DataFrame:
         >>> nt.summary(nt.evaluate("random"))["score"].round(3).tolist()
         [0.5]
     """
-    return noted(naming_the_game(_summed(result), game_of(result, None)))
-
-
-def _summed(result: Games | pd.DataFrame) -> pd.DataFrame:
-    if isinstance(result, Games) and len(result):
-        columns = {"x": result.x, "o": result.o, "winner": result.winners}
-        return summaries.of_games(pd.DataFrame(columns | {"length": lengths(result)}))
-    if isinstance(result, pd.DataFrame) and len(result):
-        if set(result.columns) >= _RATES:
-            return (summaries.of_sweep if "seed" in result else summaries.of_rates)(result)
-        if set(result.columns) >= _GAMES:
-            if not result["winner"].isin((0, 1, 2)).all():
-                raise NoughtsError("Each game's winner must be 1 for X, 2 for O or 0 for a draw.")
-            return summaries.of_games(result.assign(length=result["moves"].str.count(r"\S+")))
-    what = "an empty result" if hasattr(result, "__len__") and not len(result) else shown(result)
-    raise NoughtsError(f"There is no summary of {what}. Give games, rates or a sweep, whole.")
+    return noted(naming_the_game(summed(result), game_of(result, None)))

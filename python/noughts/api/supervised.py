@@ -3,25 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from noughts.agents.learned import Learned
-from noughts.api.agents import AgentLike, AgentsLike, roster, seated
-from noughts.api.evaluators import game_of
-from noughts.api.simulating import simulate
+from noughts.api.agents import AgentLike, AgentsLike
 from noughts.base.checks import flag, real, suggests_options, whole
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.seeds import resolve_seed
 from noughts.game.codes import has_cheap_graph
 from noughts.game.marks import distinct
 from noughts.game.rules import Game, GameLike, checked_game
+from noughts.intake.seating import roster, seated
 from noughts.learning.datasets import finished_boards
 from noughts.learning.keras import imitation, predict_win
+from noughts.learning.random_games import games_for_turns, random_games
 from noughts.learning.settings import checked_hidden, checked_rate
 from noughts.learning.sklearn import classifiers, score_models
 from noughts.learning.sklearn.estimators import Estimator
-from noughts.learning.turns import final_boards, refuse_too_many, turns_of
-from noughts.simulation.games import Games, lengths
+from noughts.learning.turns import final_boards, turns_of
+from noughts.simulation.games import Games, game_of
 
 
 def train_classifier(
@@ -55,7 +53,8 @@ def train_classifier(
     """
     game, seed = game_of(_checked_games(games), game), resolve_seed(seed)
     if games is None:
-        games = _random_games(classifiers.GAMES if n_games is None else n_games, game, seed)
+        count = classifiers.GAMES if n_games is None else whole(n_games, "n_games")
+        games = games_for_turns(count, game, seed)
     elif n_games is not None:
         raise NoughtsError("Give games or n_games, not both.")
     return classifiers.train(model, games, parameters, seed)
@@ -164,7 +163,7 @@ def train_predict_win(
     game = checked_game(game) if _checked_games(games) is None else game_of(games, game)
     openers, game = seated([] if opener is None else [opener], game)
     if games is None and not has_cheap_graph(game):
-        games = simulate(classifiers.GAMES, game=game, seed=seed)
+        games = random_games(classifiers.GAMES, game, seed)
     boards = finished_boards(game) if games is None else distinct(final_boards(games))[0]
     return predict_win.train(game, boards, next(iter(openers), None), settings, seed)
 
@@ -205,9 +204,3 @@ def _checked_games(games: object) -> Games | None:
         f"games must come from simulate() or read_games(), as this learner needs their moves. "
         f"It got {shown(type(games).__name__)}."
     )
-
-
-def _random_games(n_games: object, game: Game, seed: int) -> Games:
-    count = whole(n_games, "n_games")
-    refuse_too_many(int(count * np.mean(lengths(simulate(100, game=game, seed=seed)))), game)
-    return simulate(count, game=game, seed=seed)

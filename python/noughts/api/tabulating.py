@@ -1,19 +1,13 @@
 """Asking a slow agent once about each board that it can reach."""
 
-import numpy as np
-
-from noughts.agents.base import Agent, Attempt
-from noughts.agents.frozen import Frozen
-from noughts.analysis.walk import Walk
-from noughts.api.agents import AgentLike, seated
-from noughts.base import limits
-from noughts.base.compiled import Array
+from noughts.agents.base import Agent
+from noughts.api.agents import AgentLike
 from noughts.base.paths import PathLike
 from noughts.base.seeds import resolve_seed
-from noughts.files.asking import asking
+from noughts.files.tabulating import tabulated
 from noughts.game.codes import require_graph
-from noughts.game.marks import SEATS
 from noughts.game.rules import GameLike
+from noughts.intake.seating import seated
 
 
 def tabulate(
@@ -48,14 +42,4 @@ def tabulate(
     (player,), game = seated([agent], game)
     seed = resolve_seed(seed)
     require_graph(game, "Tabulating", "Evaluate the agent with n_games instead.")
-    parts = []
-    with asking(player, game, n_threads=n_threads, checkpoint=checkpoint, seed=seed) as asker:
-
-        def answers(boards: Array) -> Attempt:
-            move = 1 + np.count_nonzero(boards[0])
-            return asker.answers(boards, f"Asking {player.name} about move {move}")
-
-        for seat in SEATS:
-            walk = Walk(game, (), {seat: answers, 3 - seat: None}, limits.GRAPH_POSITIONS)
-            parts += [(step.boards, *step.attempt) for step in walk if step.attempt]
-    return Frozen(game, *map(np.concatenate, zip(*parts, strict=True))).renamed(player.name)
+    return tabulated(player, game, n_threads=n_threads, checkpoint=checkpoint, seed=seed)

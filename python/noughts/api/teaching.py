@@ -5,12 +5,13 @@ from typing import cast
 
 import numpy as np
 
-from noughts.api.judging import trial_of
-from noughts.api.reading import Source, is_position, read_positions
+from noughts.analysis.trial import trial_of
+from noughts.api.reading import read_positions
 from noughts.base import limits
 from noughts.base.checks import flag, suggests_options, whole
 from noughts.base.compiled import Array
 from noughts.base.workers import Workers
+from noughts.files.reading.reader import Source, is_position
 from noughts.game.parsing import BoardLike
 from noughts.game.rules import Game, GameLike, checked_boards, checked_game
 from noughts.learning.keras import teaching

@@ -37,6 +37,8 @@ DICE_COMBINATIONS = 10_000  # the product of one call's sides, which shows a shu
 
 # Trying other conventions, unasked, on a function that has failed.
 ADVICE_SECONDS = 3  # of computing
+ADVICE_SLOW_CPU_SECONDS = 0.05  # a call that computes for longer is slow
+ADVICE_SLOW_SECONDS = 0.3  # and so is one that takes longer by the clock
 ADVICE_SLOW_CALLS = 10
 ADVICE_CALLS_IN_A_ROW = 4  # that are slow, or that wait, as for a service that may charge
 
@@ -50,12 +52,14 @@ TABULATING_THREADS = 256
 WHOLE_GAMES_WATCHED = 3  # in a seat, for state that rules out a quiz or an opening in marking
 QUIZ_CALLS_WATCHED = 10  # for state, before a quiz
 MODULE_CELLS = 50_000  # in one batch for a PyTorch module, whose layers may be wide
+RANKING_BOARDS = 4000  # on which a model's or a table's possible conventions are ranked
 
 # Programs that play by a protocol. The time for a move is the user's to set.
 PROGRAM_SECONDS = 86_400  # the most that it may be set to
 PROGRAM_START_SECONDS = 10  # at least, for its first answer
 PROGRAM_GRACE_SECONDS = 1  # for a Gomocup brain: past its time, to restart and to end
 PROGRAM_LINES = 100_000  # printed before one answer
+LINE_BYTES = 1 << 20  # in one line from any child process
 PROGRAM_CHECKS = 60  # boards asked about again, when it is declared exact
 PROGRAM_SILENCES = 3  # timeouts without ever answering, after which it stops the work
 
@@ -67,6 +71,8 @@ QUIZ_POSITIONS = 100_000  # different ones
 GAMES_COMPARED = 100_000  # to count the distinct games of a sample
 OPENING_CELLS = 50_000_000  # of the boards that listing every opening holds at once
 SWEEP_RUNS = 100_000
+LENGTH_GAMES = 10_000  # that a study plays for its figure of the games' lengths
+SCHEDULER_SECONDS = 10  # for a Dask scheduler to answer
 
 # Training.
 NETWORK_WEIGHTS = 50_000_000
@@ -82,6 +88,7 @@ SVC_ROWS = 20_000  # its time grows with their square, and it cannot be interrup
 
 # Files.
 SAVED_BYTES = 4_500_000_000  # a saved file, unpacked
+R_COPY_BYTES = 20_000_000  # of a table that R keeps; a larger one is quicker to compute again
 FILE_BYTES = 500_000_000
 MARKUP_BYTES = 250_000_000  # JSON or a worksheet, which take far more room in memory
 PICKLE_BYTES = 250_000_000
@@ -90,6 +97,7 @@ PICKLE_DEPTH = 20  # containers inside one another
 PICKLE_COLLISIONS = 100  # keys of one dict that have the same hash
 PYTORCH_START_BYTES = 100_000  # looked at, to tell how a file is loaded
 FILE_ROWS = 20_000_000
+BAD_ROWS_LISTED = 1000  # all are counted
 FILE_COLUMNS = 2_000
 FILE_CELLS = 250_000_000
 
@@ -97,11 +105,15 @@ FILE_CELLS = 250_000_000
 CLASS_BYTES = 4_000_000_000  # a class's files, unpacked
 CLASS_FILES = 200_000
 SUBMISSION_FILES = 5_000
+STUDENT_NAME_BYTES = 200  # as a page is named after it
 SCRATCH_BYTES = 100_000_000  # with less free, no error is blamed on a student
 SETTINGS_BYTES = 1_000_000  # a course's file
 GRADEBOOK_BYTES = 20_000_000  # a course site's export
 CELL_CHARACTERS = 200_000  # a longer cell of a notebook is taken as plain Python
 INTERPRETER_SECONDS = 60  # for a course's Python to tell its version
+CHILD_START_SECONDS = 60  # for a submission's process to start, before its code is loaded
+SEAT_PROOF_SECONDS = 300  # for a proof in one seat, where there are rounds to play too
+GRADESCOPE_SPARE_SECONDS = 150  # for starting up, the games in progress and the feedback
 ROUND_RESTARTS = 100  # in a submission's matches and quiz, of which a broken limit takes two
 LEAGUE_GAMES = 400  # for each student, so a large class has fewer openings
 LEAGUE_OPENINGS = 5  # but no fewer than this

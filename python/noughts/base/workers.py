@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from noughts.base import limits
 from noughts.base.checks import whole
 from noughts.base.errors import NoughtsError, optional_module, shown
 from noughts.base.signals import tidy_termination
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-
-CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -91,14 +90,14 @@ def _on_cluster(
 ) -> Iterator[Result]:
     dask = optional_module("distributed", extra="dask", purpose="Running on a cluster")
     try:
-        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(address, timeout=limits.SCHEDULER_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise NoughtsError(
             f"No Dask scheduler answers at {shown(address)}. Start one with 'dask scheduler'."
         ) from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
+            client.wait_for_workers(1, timeout=6 * limits.SCHEDULER_SECONDS)
         except TimeoutError as error:
             raise NoughtsError(
                 f"The scheduler at {address} has no workers. Start one with 'dask worker'."

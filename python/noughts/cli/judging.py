@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from noughts.api import catalogue, judging, simulating
+from noughts.api import judging, simulating
+from noughts.api.agents import list_agents
 from noughts.base.workers import Workers
 from noughts.cli import options as flags
 from noughts.cli.options import Form, check_out, emit, note
@@ -240,7 +241,7 @@ def games_needed(
 
 def agents(form: flags.Format = Form.table) -> None:
     """List the built-in agents and their options."""
-    table = catalogue.list_agents()
+    table = list_agents()
     lines = [
         f"{name:<12}{about}" + (f"\n{'':<12}Options: {options}" if options else "")
         for name, options, about in table.itertuples(index=False)

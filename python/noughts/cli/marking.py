@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from noughts.api import marking
-from noughts.api.catalogue import read_options
 from noughts.base.errors import NoughtsError, shown
 from noughts.cli import options as flags
 from noughts.cli.options import Form, emit, note
 from noughts.game.rules import Game
+from noughts.intake.written import read_options
 
 Entry = Annotated[
     str | None,

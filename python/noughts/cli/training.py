@@ -8,17 +8,17 @@ from typer import Argument, Option
 
 from noughts.agents.learned import Learned
 from noughts.api import summaries, sweeps
-from noughts.api.catalogue import read_options
 from noughts.api.judging import evaluate
 from noughts.api.learners import LEARNERS, train_named
-from noughts.api.reading import read_training_data
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.paths import writable_file
 from noughts.cli import options as flags
 from noughts.cli.options import Form, check_out, emit, note
+from noughts.files.reading.reader import read_training_data
 from noughts.files.saving import save
 from noughts.game.codes import has_graph
 from noughts.game.rules import Game
+from noughts.intake.written import read_options
 from noughts.learning.curves import MISTAKE_COLUMNS
 from noughts.learning.keras.evaluator import Evaluator
 from noughts.reporting.wording import with_interval

@@ -1,6 +1,6 @@
 """Checking a course's settings, and making of them the scheme that a class is marked by."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from noughts.base.errors import Note, NoughtsError, shown, warn
 from noughts.game.codes import has_graph
 from noughts.game.marks import X
 from noughts.game.rules import CONNECT_FOUR, Game, checked_game
+from noughts.intake.seating import roster
 from noughts.marking.collecting.programs import ENDINGS
 from noughts.marking.course import Settings
 from noughts.marking.interface import Interface, interface_of
@@ -31,18 +32,15 @@ from noughts.marking.settings import (
     Weights,
 )
 
-#: Makes agents with different names from what a user gave.
-Roster = Callable[[object, Game], tuple[list[Agent], Game]]
 
-
-def scheme_of(given: Settings, seed: int, roster: Roster) -> Scheme:
-    """Refuse any slip of the marker's, which must cost nobody marks."""
+def scheme_of(given: Settings, seed: int) -> Scheme:
+    """Refuse any mistake of the marker's, which must cost nobody marks."""
     interface = interface_of(given)
     request = Request(checked_game(given.game), given.convention, {})
     game = _game(request, interface)
     defaults = {} if has_graph(game) else LARGE_BOARD_WEIGHTS
     weights = Weights(**defaults | by_name(given.weights, "weight", Weights()))
-    opponents = _opponents(given.opponents, weights, game, roster)
+    opponents = _opponents(given.opponents, weights, game)
     time = {"total": TOTAL_WITH_ROUNDS} if opponents or weights.tactics else {}
     n_games = None if given.n_games is None else whole(given.n_games, "n_games", most=10**4)
     n_positions = N_POSITIONS if given.n_positions is None else given.n_positions
@@ -82,7 +80,7 @@ def _game(request: Request, interface: Interface) -> Game:
     return request.game or usual or Game()
 
 
-def _opponents(given: object, weights: Weights, game: Game, roster: Roster) -> list[Agent]:
+def _opponents(given: object, weights: Weights, game: Game) -> list[Agent]:
     if given is None:
         return default_ladder(game) if weights.matches else []
     opponents, _ = roster(given, game)

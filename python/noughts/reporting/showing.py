@@ -4,6 +4,7 @@ import dataclasses
 import os
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -12,12 +13,16 @@ from noughts.agents.playing import FORFEIT_WORD, line_text
 from noughts.analysis.audit import LOST_FROM_THE_START, Audit, audit
 from noughts.analysis.review import Review
 from noughts.analysis.study import Study
-from noughts.analysis.trial import Trial
+from noughts.analysis.trial import Trial, trial_of
 from noughts.base import limits
+from noughts.base.checks import listed
 from noughts.base.errors import NoughtsError
+from noughts.files.reading.meaning.boards import Options
+from noughts.files.reading.reader import read
 from noughts.game.columns import is_columns, read_columns
 from noughts.game.marks import SEATS, X
-from noughts.game.rules import Game
+from noughts.game.rules import Game, GameLike, checked_game
+from noughts.intake.seating import Named, roster
 from noughts.reporting.look import WINNER_NAMES
 from noughts.reporting.odds import how_often_it_works, with_odds
 from noughts.reporting.playable import Playable, TooLargeError, playable_of
@@ -25,9 +30,26 @@ from noughts.reporting.replay_figures import moves_of
 from noughts.reporting.viewer import ShownLine, Viewer, viewer_of
 from noughts.reporting.widgets import Widget
 from noughts.reporting.wording import Row, joined, quoted
-from noughts.simulation.games import Games
+from noughts.simulation.games import Games, game_of
 
 _MOVES = re.compile(rf"([a-s]\d\d?[\s,]+)+([a-s]\d\d?|{FORFEIT_WORD})", re.IGNORECASE)
+
+
+def widget_of(agents: Any, game: GameLike | None, seed: int | None) -> Widget:
+    """Give a viewer of games or lines, or a board on which to play agents."""
+    if isinstance(agents, pd.DataFrame) and "moves" in agents:
+        agents = read(agents, "games", Options(game_of(agents, game)))
+    if isinstance(agents, Study | Games | Review):
+        return of_record(agents, checked_game(game))
+    given: list[Any] = [one.source if isinstance(one, Named) else one for one in listed(agents)]
+    if given and all(isinstance(one, Audit) for one in given):
+        return of_audits(given, checked_game(game))
+    if given and all(map(is_line, given)):
+        return of_moves(given, checked_game(game) or Game())
+    players, game = roster(agents, game)
+    if not players:
+        raise NoughtsError("A playable board needs at least one agent.")
+    return of_agents(players, trial_of(game, None, seed))
 
 
 def of_agents(agents: list[Agent], trial: Trial) -> Widget:

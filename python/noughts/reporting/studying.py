@@ -56,7 +56,6 @@ USUAL_OPENING = 2  # moves
 OWN_OPENINGS = "The tournament is played in both seats from"  # begins the note that says so
 MISTAKES_KEPT = 200
 POSITIONS_A_GAME = 5  # in the quiz, which then takes less time than the games that were asked for
-MOST_LENGTH_GAMES = 10_000
 
 
 def study(
@@ -212,7 +211,7 @@ def _lengths(agent: Agent, trial: Trial) -> pd.DataFrame:
             found = prove(Case(agent, X, trial))
             if found.play and found.complete:
                 return _exact_lengths(found.play.endings())
-    count = min(trial.n_games or DEFAULT_GAMES, MOST_LENGTH_GAMES)
+    count = min(trial.n_games or DEFAULT_GAMES, limits.LENGTH_GAMES)
     games = _played(agent, trial, count)
     games.moves[games.moves == trial.game.cells] = -1  # a forfeit adds no mark
     table = length_counts(games)

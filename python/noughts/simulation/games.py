@@ -10,10 +10,10 @@ from noughts.base import limits
 from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.frames import TEXT
-from noughts.game.forms import as_list
+from noughts.game.forms import as_list, game_from
 from noughts.game.marks import DRAW, EMPTY, PLAYING, O, X
 from noughts.game.notation import cell_columns, move_texts
-from noughts.game.rules import Game
+from noughts.game.rules import Game, GameLike, checked_game
 
 _PLAIN = Game()
 
@@ -185,3 +185,14 @@ def _boards_after(moves: Array, plies: Array, cells: int) -> Array:
             boards[row, cell] = boards[row - 1, cell]
         boards[row, moves[row]] = X + plies[row] % 2
     return boards
+
+
+def game_of(data: object, game: GameLike | None) -> Game:
+    """Settle the game for some data: the one given, else the data's own, else 3x3."""
+    game = checked_game(game)
+    own = data.game if isinstance(data, Games) else None
+    if isinstance(data, pd.DataFrame) and "game" in data.attrs:
+        own = game_from(data.attrs["game"])
+    if isinstance(data, Games) and game not in (None, own):
+        raise NoughtsError(f"These games were played on {own}, not on {game}.")
+    return game or own or Game()

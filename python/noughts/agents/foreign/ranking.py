@@ -15,6 +15,7 @@ from noughts.agents.base import Agent
 from noughts.agents.foreign.conventions import Convention
 from noughts.agents.foreign.samples import random_boards
 from noughts.agents.rules import OneStep, Perfect
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import generator
@@ -27,12 +28,11 @@ from noughts.game.rules import Game
 STRONG = 0.75
 # A clear leader makes at most this share of another convention's mistakes.
 CLEAR_LEAD = 2 / 3
-MOST_BOARDS = 4000
 
 Ranking = list[tuple[float, Convention]]
 
 
-def accuracy(agent: Agent, game: Game, most: int = MOST_BOARDS) -> float:
+def accuracy(agent: Agent, game: Game, most: int = limits.RANKING_BOARDS) -> float:
     """Give the share of best moves, in the positions where some move is worse than another."""
     return _accuracy(agent, game, most)[0]
 
@@ -41,7 +41,7 @@ def ranked(
     conventions: Iterable[Convention],
     make: Callable[[Convention], Agent],
     game: Game,
-    most: int = MOST_BOARDS,
+    most: int = limits.RANKING_BOARDS,
 ) -> Ranking:
     """Score the conventions that can play, the best first. Of any that play alike, one is kept."""
     found: dict[bytes, tuple[float, Convention]] = {}
@@ -73,7 +73,7 @@ def _questions(game: Game) -> tuple[Array, Array]:
     boards = rng.permutation(boards[game.winner(boards) == PLAYING])
     best = (Perfect() if small else OneStep()).choose(boards, game, rng) > 0
     matters = (best != legal_cells(boards, game)).any(axis=1)
-    return boards[matters][:MOST_BOARDS], best[matters][:MOST_BOARDS]
+    return boards[matters][: limits.RANKING_BOARDS], best[matters][: limits.RANKING_BOARDS]
 
 
 def views(default: Convention, codes: Iterable[Any], **changes: object) -> Iterator[Convention]:

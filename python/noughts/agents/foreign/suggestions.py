@@ -18,10 +18,6 @@ from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.game.rules import Game
 
-# A call is slow if it computes for the first of these, or takes the second in all. That one is
-# longer, as on a busy machine even a quick call waits its turn.
-_SLOW_CPU_SECONDS = 0.05
-_SLOW_SECONDS = 0.3
 # A call that took this long, and computed for under a tenth of it, was waiting for something.
 _WAITING_SECONDS = 0.002
 
@@ -86,7 +82,7 @@ class _ThriftySearch(Search):
         reply = super().reply(agent, board, number)
         seconds = time.perf_counter() - began
         computed = time.thread_time() - computed
-        is_slow = computed > _SLOW_CPU_SECONDS or seconds > _SLOW_SECONDS
+        is_slow = computed > limits.ADVICE_SLOW_CPU_SECONDS or seconds > limits.ADVICE_SLOW_SECONDS
         has_waited = seconds > _WAITING_SECONDS and computed < seconds / 10
         self._slow_calls += is_slow
         self._costly_in_a_row = self._costly_in_a_row + 1 if is_slow or has_waited else 0

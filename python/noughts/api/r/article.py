@@ -12,7 +12,6 @@ from noughts.agents.base import Agent, is_known_exact
 from noughts.agents.chooser import STYLES, Chooser, Forecaster
 from noughts.agents.foreign.models import ModelAgent
 from noughts.api.agents import AgentLike, agent
-from noughts.api.catalogue import built_in, bundled_evaluator
 from noughts.base.checks import flag, one_of, whole
 from noughts.base.compiled import Array
 from noughts.base.errors import Note, NoughtsError, shown, warn
@@ -23,6 +22,7 @@ from noughts.game.notation import board_texts
 from noughts.game.parsing import parse_boards
 from noughts.game.rules import Game, cell_index
 from noughts.game.views import swapped
+from noughts.intake.catalogue import built_in, bundled_evaluator
 from noughts.learning.encoding import one_hot
 from noughts.learning.keras.evaluator import Evaluator, output_width
 from noughts.learning.keras.networks import is_keras_model

@@ -8,12 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from noughts.api import reports
-from noughts.api.agents import Named, seated
-from noughts.api.evaluators import game_of
 from noughts.api.playing import interactive_game
-from noughts.api.plots import figure_for_r
-from noughts.api.r import article, copies, environments
+from noughts.api.r import article, copies, environments, reports
 from noughts.api.reading import read_games
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
@@ -24,11 +20,14 @@ from noughts.bridges.r.from_r import Roster
 from noughts.game.marks import PLAYING
 from noughts.game.notation import cell_columns
 from noughts.game.parsing import BoardLike
-from noughts.game.rules import Game, cell_index
+from noughts.game.rules import Game, GameLike, cell_index
+from noughts.intake.seating import Named, seated
 from noughts.learning.encoding import feature_names
 from noughts.learning.keras.evaluator import Evaluator
 from noughts.learning.keras.networks import load_keras
-from noughts.simulation.games import Games, with_game
+from noughts.reporting.figures import figure_of
+from noughts.reporting.ggplot2 import for_r
+from noughts.simulation.games import Games, game_of, with_game
 from noughts.simulation.interactive import InteractiveGame
 
 GAME_COLUMNS = ["game", "x", "o", "moves", "winner"]
@@ -69,11 +68,18 @@ def _on(game: Game, cells: Array) -> dict[str, object]:
     return {"cells": cells, "game": None if game == Game() else game}
 
 
-def _figure(result: object, **options: Any) -> object:
+def _figure(
+    result: object,
+    *,
+    kind: str | None = None,
+    board: BoardLike | None = None,
+    game: GameLike | None = None,
+    seed: int | None = None,
+) -> object:
     """A table of games may have gained or lost columns."""
     if isinstance(result, pd.DataFrame) and {"moves", "winner"} <= set(result.columns):
-        result = read_games(result, game=game_of(result, options.get("game")))
-    return figure_for_r(result, **options)
+        result = read_games(result, game=game_of(result, game))
+    return for_r(figure_of(result, kind, board, game, seed))
 
 
 def _policy(
@@ -125,7 +131,7 @@ CALLS: dict[str, Callable[..., object]] = {
     "copy_board": lambda source, table: table.attrs.update(source.attrs),
     "interactive_game": interactive_game,
     "respond": _respond,
-    **reports.R_CALLS,
+    **reports.CALLS,
     **article.CALLS,
     **environments.CALLS,
 }

@@ -7,20 +7,18 @@ import tempfile
 from pathlib import Path
 
 from noughts.agents.tables import TableAgent
-from noughts.api.agents import without_options
+from noughts.base import limits
 from noughts.base.errors import NoughtsError
 from noughts.files.networks import model_bytes, model_from
 from noughts.files.saving import load, save
+from noughts.intake.written import without_options
 from noughts.learning.keras import forks
 from noughts.learning.keras.networks import is_keras_model
-
-# A larger table, as of a best reply on 4x4, is quicker to compute again than to write.
-MOST_TABLE_BYTES = 20_000_000
 
 
 def snapshot(value: object) -> dict[str, bytes] | None:
     """Give the content of the file that would hold an object, or None if it cannot be saved."""
-    if isinstance(value, TableAgent) and value.weights.nbytes > MOST_TABLE_BYTES:
+    if isinstance(value, TableAgent) and value.weights.nbytes > limits.R_COPY_BYTES:
         return None
     try:
         if is_keras_model(value):

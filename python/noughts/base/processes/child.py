@@ -13,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from noughts.base import limits
 from noughts.base.processes.channels import Channel
 from noughts.base.processes.leash import START, Leash
 from noughts.base.processes.stopped import StoppedError
@@ -21,7 +22,6 @@ POLL_SECONDS = 0.1
 # Looking for new descendants reads the whole table of processes, so it is done less often,
 # and less often still for a child that has run for long.
 POLLS_A_SEARCH = 10
-LONGEST_LINE = 1 << 20
 STDERR_KEPT = 2000
 # Waiting for a core is not a child's fault, so its clock slows on a busy machine, down to this.
 SLOWEST_CLOCK = 0.2
@@ -106,7 +106,7 @@ class Child:
         while (end := self.received.find(b"\n")) < 0:
             if left <= 0:
                 raise StoppedError("timeout", f"It was still running after {seconds:.3g} s.")
-            if len(self.received) > LONGEST_LINE:
+            if len(self.received) > limits.LINE_BYTES:
                 raise StoppedError("crash", "It sent more than 1 MB without ending a line.")
             if not self._read():
                 raise self._crash()

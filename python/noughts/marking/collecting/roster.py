@@ -5,12 +5,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from noughts.base import limits
 from noughts.marking.collecting.programs import OTHER_LANGUAGES, Claim, companions, program_in
 from noughts.marking.collecting.sites import CANVAS, Origin, origins_of
 from noughts.marking.collecting.unpacking import LIBRARIES
 from noughts.marking.settings import Scheme
-
-LONGEST_NAME = 200  # bytes, as a page is named after it
 
 
 @dataclass
@@ -55,7 +54,7 @@ def students_in(paths: list[Path], scheme: Scheme) -> list[Student]:
         wanted = one_line(student.name)
         if counts[wanted.casefold()] > 1:
             wanted = f"{wanted} ({student.id})" if student.id else next(iter(student.files)).name
-        wanted = one_line(wanted).encode()[:LONGEST_NAME].decode(errors="ignore")
+        wanted = one_line(wanted).encode()[: limits.STUDENT_NAME_BYTES].decode(errors="ignore")
         student.name, copies = wanted, 1
         while student.name.casefold() in used:
             copies += 1

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from noughts.base import limits
 from noughts.base.errors import NoughtsError
 from noughts.base.paths import atomic
 from noughts.marking.grading.changes import changes
@@ -18,7 +19,6 @@ from noughts.marking.settings import Scheme
 # By default Gradescope gives 10 minutes, half a core and 768 MB, of which the marker needs some.
 LIMITS = {"total": 200, "memory": 400}
 CORES = 0.5
-SPARE_SECONDS = 150  # for starting up, for the games in progress and for the feedback
 _NO_GRADE = "This is not a grade, as marking did not finish. Tell your lecturer."
 
 
@@ -31,7 +31,9 @@ def fitted(scheme: Scheme, given: Mapping[str, float]) -> Scheme:
 def seconds_allowed(scheme: Scheme) -> float:
     """Give the real time by which marking must end, as Gradescope shows nothing of a late run."""
     return (
-        scheme.limits.total / scheme.least_pace + SPARE_SECONDS if scheme.least_pace else math.inf
+        scheme.limits.total / scheme.least_pace + limits.GRADESCOPE_SPARE_SECONDS
+        if scheme.least_pace
+        else math.inf
     )
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from noughts.agents.foreign.callers import Failure
 from noughts.agents.foreign.conventions import Convention, default_for
 from noughts.agents.foreign.detection import detect
+from noughts.base import limits
 from noughts.base.errors import Note, NoughtsError, warn
 from noughts.game.marks import O, X
 from noughts.marking.collecting.roster import one_line
@@ -26,7 +27,6 @@ from noughts.marking.running.seats import judge_seat
 from noughts.marking.settings import Scheme
 
 _OF_A_SAVED_AGENT = Convention(answer="probabilities")
-_SEAT_SECONDS = 300  # for a proof, where there are rounds to play too
 
 
 def examine_all(
@@ -100,7 +100,7 @@ def _examine(submission: Submission, scheme: Scheme, desk: Desk) -> Evidence:
 
 def _judged(evidence: Evidence, runner: Runner, desk: Desk) -> Evidence:
     scheme, total = runner.scheme, runner.scheme.limits.total
-    seconds = min(total / 4, _SEAT_SECONDS) if scheme.has_rounds else total / 2
+    seconds = min(total / 4, limits.SEAT_PROOF_SECONDS) if scheme.has_rounds else total / 2
     convention = None if runner.is_model else scheme.convention_for(runner.language)
     try:
         if scheme.detects and not runner.is_model:

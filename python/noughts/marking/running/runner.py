@@ -43,7 +43,6 @@ from noughts.marking.settings import Scheme
 if TYPE_CHECKING:
     from noughts.base.processes.child import Child
 
-START_SECONDS = 60
 FATAL = ("timeout", "out of memory", "crash")
 # Restarts are slow, so they are rationed. A crash uses one of these, and a broken limit two.
 RESTARTS = 12
@@ -146,15 +145,15 @@ class Runner(Caller):
             )
         settings = environment(folder, own_environment() if self._course_python else os.environ)
         self._child = start(self._command(), folder, settings, limits.memory, self.cancel)
-        if fault := self._receive(START_SECONDS)[0].failure:
+        if fault := self._receive(limits.CHILD_START_SECONDS)[0].failure:
             said = " ".join([fault.message, *fault.trace.split()[-30:]])
             raise NoughtsError(f"{self.language} did not start, so nothing was marked. {said}")
         self._interpreters = self._child.processes(afresh=True)
         # The time that a saved model takes is that of our libraries, and not the student's doing.
         self.is_model = self.saved
-        fault = self._receive(limits.load + START_SECONDS * self.saved)[0].failure
+        fault = self._receive(limits.load + limits.CHILD_START_SECONDS * self.saved)[0].failure
         if self.is_model and not self.saved:
-            fault = self._receive(START_SECONDS)[0].failure
+            fault = self._receive(limits.CHILD_START_SECONDS)[0].failure
         if fault:
             self.stop()
         return fault

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.files.reading.sheet import Fault, Sheet
-
-MOST_LISTED = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +70,7 @@ def note_skipped(sheet: Sheet, reading: Reading, noun: str) -> None:
     """List the games or rows that are left out."""
     items = np.flatnonzero(reading.bad)
     summary = f"skipped {len(items):,} of {len(reading.values):,} {noun}s"
-    note_rows(sheet, summary, map(reading.explain, items[:MOST_LISTED]), len(items))
+    note_rows(sheet, summary, map(reading.explain, items[: limits.BAD_ROWS_LISTED]), len(items))
 
 
 def note_rows(sheet: Sheet, summary: str, causes: Iterable[tuple[int, str]], count: int) -> None:

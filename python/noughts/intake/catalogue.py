@@ -1,10 +1,6 @@
-"""The built-in agents by name, and the `name:option=value` way of writing them."""
+"""The built-in agents by name."""
 
-import ast
-import contextlib
 import inspect
-import json
-import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -14,8 +10,8 @@ import pandas as pd
 from noughts.agents import registry
 from noughts.agents.base import Agent
 from noughts.agents.chooser import Chooser
-from noughts.base.checks import normal_name, one_of
-from noughts.base.errors import NoughtsError, shown, unknown
+from noughts.base.checks import one_of
+from noughts.base.errors import unknown
 from noughts.base.paths import BUNDLED
 from noughts.files.saving import load
 from noughts.learning.keras.evaluator import Evaluator
@@ -80,16 +76,8 @@ def check_options(owner: str, options: dict[str, Any], known: list[str]) -> None
             raise unknown(f"option of {owner}", key, [*known, "mistake_rate", "random_opening"])
 
 
-def list_agents() -> pd.DataFrame:
-    """List the built-in agents. Each of them also takes `mistake_rate` and `random_opening`.
-
-    Returns:
-        A table with the columns `agent`, `options` (with their defaults) and `description`.
-
-    Examples:
-        >>> "minimax" in nt.list_agents()["agent"].tolist()
-        True
-    """
+def described() -> pd.DataFrame:
+    """Give a row for each built-in agent, with its options and what it does."""
     rows = [
         {
             "agent": name,
@@ -102,32 +90,3 @@ def list_agents() -> pd.DataFrame:
         for name, make in BUILT_IN.items()
     ]
     return pd.DataFrame(rows)
-
-
-def split_options(text: str) -> list[str]:
-    """Cut `a=1,b={"c": [2, 3]}` at the commas that come before a key."""
-    return re.split(r",(?=\s*[\w-]+\s*=)|,(?=[^\[\]{}()]*$)", text)
-
-
-def read_options(pairs: list[str]) -> dict[str, Any]:
-    """Read `key=value` texts: numbers, true, false, none, lists such as [9,9], or words."""
-    options = {}
-    for pair in pairs:
-        key, equals, text = (part.strip() for part in pair.partition("="))
-        if not equals or not key:
-            raise NoughtsError(f"Write an option as key=value, not {shown(pair)}.")
-        options[normal_name(key)] = _read_value(text)
-    return options
-
-
-def _read_value(text: str) -> object:
-    if text.startswith("{"):  # a convention, as an error message writes it
-        with contextlib.suppress(ValueError, SyntaxError):
-            return ast.literal_eval(text.replace("null", "None"))
-    try:
-        return json.loads("null" if text.lower() == "none" else text.lower())
-    except ValueError:
-        try:
-            return float(text)
-        except ValueError:
-            return text

@@ -17,7 +17,6 @@ from noughts.agents.foreign.notes import note, rule_of
 from noughts.agents.foreign.requests import Request
 from noughts.agents.foreign.scripts import adapted_caller
 from noughts.agents.foreign.table_agents import table_agent
-from noughts.api.catalogue import check_options
 from noughts.base.errors import NoughtsError, shown, warn
 from noughts.base.paths import existing_file
 from noughts.bridges.r.from_r import NamedList
@@ -28,6 +27,7 @@ from noughts.bridges.r.model_agents import r_model_agent
 from noughts.bridges.r.players import RCaller, adapted_r_function
 from noughts.bridges.r.references import RObject
 from noughts.game.rules import Game
+from noughts.intake.catalogue import check_options
 
 CHECKING = ["exact", "on_error"]
 LOOKING = ["style", "depth"]

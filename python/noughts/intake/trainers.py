@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,6 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from noughts.agents.foreign.scripts import python_function
-from noughts.api.agents import name_of
-from noughts.api.learners import LEARNERS, train_named
 from noughts.base.checks import one_of
 from noughts.base.errors import NoughtsError
 from noughts.base.paths import existing_file
@@ -20,6 +18,7 @@ from noughts.bridges.r.host import r_link
 from noughts.bridges.r.references import RObject
 from noughts.files.fingerprints import fingerprint
 from noughts.game.rules import Game
+from noughts.intake.making import name_of
 
 _IN_FILE = re.compile(r"(.+\.py)(?::(\w+))?")
 _PLAIN = (bool, int, float, str, tuple, type(None), Game)
@@ -35,8 +34,8 @@ class Trainer:
     portable: bool = True
 
 
-def trainer_of(learner: object) -> Trainer:
-    """Read `sweep`'s first argument."""
+def trainer_of(learner: object, learners: Mapping[str, Callable[..., Any]]) -> Trainer:
+    """Read `sweep`'s first argument, which may name one of `learners`."""
     if isinstance(learner, RObject) and learner.is_function:
         return Trainer(learner.name, partial(_in_r, learner), r_link()("code", learner), False)
     if callable(learner):
@@ -44,12 +43,12 @@ def trainer_of(learner: object) -> Trainer:
     if isinstance(learner, str) and (match := _IN_FILE.fullmatch(learner)):
         path, entry = existing_file(match[1]).resolve(), match[2] or "train"
         return Trainer(entry, partial(_in_file, path, entry), fingerprint(path))
-    name = one_of(learner, "learner", LEARNERS)
-    return Trainer(name, partial(_built_in, name))
+    name = one_of(learner, "learner", learners)
+    return Trainer(name, partial(_built_in, learners[name]))
 
 
-def _built_in(name: str, game: Game, seed: int, settings: dict[str, Any]) -> Any:
-    return train_named(name, game=game, seed=seed, **settings)
+def _built_in(learner: Callable[..., Any], game: Game, seed: int, settings: dict[str, Any]) -> Any:
+    return learner(game=game, seed=seed, **settings)
 
 
 def _own(function: Callable[..., Any], game: Game, seed: int, settings: dict[str, Any]) -> Any:
