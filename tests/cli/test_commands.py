@@ -90,3 +90,11 @@ def test_importing_loads_no_heavy_library(run):
     code = f"import sys, noughts.cli.main; print(sorted({heavy} & set(sys.modules)))"
 
     assert run(sys.executable, "-c", code).stdout == "[]\n"
+
+
+@pytest.mark.parametrize("words", [(), ("evaluate",), ("mark",), ("train",)])
+def test_the_help_shows_no_value_for_a_flag(words):
+    said = printed(*words, "--help")
+
+    assert "--help" in said
+    assert "bool" not in said.lower()

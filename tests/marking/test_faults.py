@@ -12,7 +12,6 @@ import pytest
 
 import noughts as nt
 from noughts.base import progress
-from noughts.marking.pages import gradescope
 
 TINY = nt.Game(2, 2, 2)
 FIRST_FREE = "def move(board):\n    return board.tolist().index(0)\n"
@@ -174,7 +173,7 @@ def test_gradescope_has_a_result_before_the_submission_runs_and_its_own_limits(w
 
 
 def test_gradescope_is_told_before_its_time_is_up(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(gradescope, "SPARE_SECONDS", 0)
+    monkeypatch.setattr("noughts.base.limits.GRADESCOPE_SPARE_SECONDS", 0)
     file = write("bot.py", "import time; time.sleep(600)")
 
     with pytest.raises(nt.NoughtsError, match="Raise its timeout"):

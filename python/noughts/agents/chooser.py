@@ -51,7 +51,8 @@ class Chooser(Agent):
     def __init__(self, evaluator: Forecaster, *, style: str = "balanced", depth: int = 1) -> None:
         self.evaluator = evaluator
         self.style = one_of(style, "style", STYLES)
-        self.game, self.portable = evaluator.game, evaluator.portable
+        self.game = evaluator.game
+        self.portable = evaluator.portable
         self.depth = checked_depth(depth, self.game)
         self.name = call_name(self.style, depth=self.depth if self.depth > 1 else None)
 

@@ -43,7 +43,8 @@ def _checked(board: Array, visits: Array, game: Game) -> int:
     values = finished_values(children, game)
     order = np.argsort(-visits[cells], kind="stable")
     solver = Solver(game)  # a table that other work has filled would change what is too hard
-    best, best_value = order[0], LOSS
+    best = order[0]
+    best_value = LOSS
     with suppress(TooHardError):
         for row in order:
             if values[row] == ILLEGAL:
@@ -51,7 +52,8 @@ def _checked(board: Array, visits: Array, game: Game) -> int:
                 (reply,), _ = solver.scores(children[row : row + 1], steps, LOSS, -best_value)
                 values[row] = -reply
             if values[row] > best_value:
-                best, best_value = row, int(values[row])
+                best = row
+                best_value = int(values[row])
             if best_value == WIN:
                 break
     return int(cells[best])

@@ -18,8 +18,11 @@ class Frozen(Agent):
 
     def __init__(self, game: Game, boards: Array, moves: Array, forfeits: Array) -> None:
         order = np.argsort(board_keys(checked_boards(game, boards)))
-        self.game, self.name = game, "frozen"
-        self.boards, self.moves, self.forfeits = boards[order], moves[order], forfeits[order]
+        self.game = game
+        self.name = "frozen"
+        self.boards = boards[order]
+        self.moves = moves[order]
+        self.forfeits = forfeits[order]
         self._keys = board_keys(self.boards)
         shares = np.column_stack([self.moves * legal_cells(self.boards, game), self.forfeits])
         whole = np.allclose(shares.sum(axis=1), 1) and np.allclose(shares[:, :-1], self.moves)

@@ -178,8 +178,8 @@ class Inspection:
             if player != self.seat:
                 return any_move(boards, self.game)
             seed = int(self._rng.integers(2**31))
-            answer = self._call(boards[0], generator(seed), (), patient=False)
-            answers.append(answer._replace(seed=seed))
+            answer = self._seeded_call(boards[0], seed, (), patient=False)
+            answers.append(answer)
             return Attempt.of(answer.chances[None])
 
         self.agent.begin(self.seat, opening)
@@ -190,11 +190,17 @@ class Inspection:
     def _ask_again_singly(self, answers: list[Answer]) -> None:
         self._look_afresh()
         for first in answers:
-            later = self._call(first.board, generator(first.seed), first.draws, patient=True)
+            later = self._seeded_call(first.board, first.seed, first.draws, patient=True)
             self._require_no_change()
             if list(later.draws) != list(first.draws):
                 raise NotExactError(REMEMBERS_A_DRAW)
             self.compare(first.board, first.chances, later.chances)
+
+    def _seeded_call(
+        self, board: Array, seed: int, script: Sequence[Draw], *, patient: bool
+    ) -> Answer:
+        """Make a call that can be repeated."""
+        return self._call(board, generator(seed), script, patient=patient)._replace(seed=seed)
 
     def _call(
         self, board: Array, rng: Generator, script: Sequence[Draw], *, patient: bool

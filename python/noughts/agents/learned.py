@@ -37,7 +37,9 @@ class Learned(Agent):
     ) -> Self:
         """Return the same agent with a record of its training."""
         twin = self.renamed(self.name)
-        twin.settings, twin.curve, twin.metrics = dict(settings), curve, metrics
+        twin.settings = dict(settings)
+        twin.curve = curve
+        twin.metrics = metrics
         return twin
 
 
@@ -56,7 +58,9 @@ class Handover(Learned):
     game: Game
 
     def __init__(self, opener: Agent, evaluator: Forecaster, opening: int) -> None:
-        self.opener, self.evaluator, self.game = opener, evaluator, evaluator.game
+        self.opener = opener
+        self.evaluator = evaluator
+        self.game = evaluator.game
         self.opening = whole(opening, "opening", least=0, most=self.game.cells)
         self.finisher = Chooser(evaluator)
         self.name = f"{opener.name}, then {self.finisher.name}"
@@ -77,7 +81,8 @@ class Handover(Learned):
 
     def _joined(self, boards: Array, ask: Callable[[Agent, Array], Attempt]) -> Attempt:
         early = np.count_nonzero(boards, axis=1) < self.opening
-        policy, forfeits = np.empty(boards.shape), np.empty(len(boards))
+        policy = np.empty(boards.shape)
+        forfeits = np.empty(len(boards))
         for rows, agent in ((early, self.opener), (~early, self.finisher)):
             if rows.any():
                 policy[rows], forfeits[rows] = ask(agent, boards[rows])

@@ -84,13 +84,16 @@ def _visits(
     nodes, estimates = tree
     cells = boards.shape[1]
     visits = np.zeros(boards.shape)
-    start_words, words = np.zeros(rules.n_words, np.uint64), np.zeros(rules.n_words, np.uint64)
-    start_order, order = np.zeros(cells, np.int16), np.zeros(cells, np.int16)
+    start_words = np.zeros(rules.n_words, np.uint64)
+    words = np.zeros(rules.n_words, np.uint64)
+    start_order = np.zeros(cells, np.int16)
+    order = np.zeros(cells, np.int16)
     path = np.zeros(cells + 1, np.uint32)
     for row in range(len(boards)):
         root, root_end = set_up(rules, start_words, start_order, boards[row])
         _reset(nodes, 0, 0)
-        used, state = 1, seeds[row]
+        used = 1
+        state = seeds[row]
         for _ in range(bonus.shape[1] - 1):
             if stop[0]:
                 return visits
@@ -107,7 +110,8 @@ def _visits(
                     visited = path[np.uint32(step + 1)]
                     _, end = place(rules, words, order, step, end, nodes[visited, _SLOT])
                 if nodes[node, _TRIED] == 0:
-                    nodes[node, _FIRST], nodes[node, _MOVES] = used, end - ply
+                    nodes[node, _FIRST] = used
+                    nodes[node, _MOVES] = end - ply
                     for slot in range(ply, end):
                         nodes[np.uint32(used), _SLOT] = slot
                         used += 1
@@ -125,13 +129,20 @@ def _visits(
             rating = nodes[move, _VISITS] + estimates[0, move] / 2
             cell = start_order[nodes[move, _SLOT]]
             winner = nodes[move, _WINNER]
-            visits[row, cell] = rating if winner <= DRAW else np.inf if winner == mover else -1
+            if winner <= DRAW:
+                visits[row, cell] = rating
+            elif winner == mover:
+                visits[row, cell] = np.inf
+            else:
+                visits[row, cell] = -1
     return visits
 
 
 @inline
 def _reset(nodes: Array, node: int | np.uint32, slot: int) -> None:
-    nodes[node, _SLOT], nodes[node, _WINNER], nodes[node, _MOVES] = slot, PLAYING, -1
+    nodes[node, _SLOT] = slot
+    nodes[node, _WINNER] = PLAYING
+    nodes[node, _MOVES] = -1
     nodes[node, _TRIED] = nodes[node, _VISITS] = nodes[node, _HALF_POINTS] = 0
 
 
@@ -142,7 +153,8 @@ def _descend(nodes: Array, estimates: Array, bonus: Array, path: Array, ply: int
     path[ply] = node
     while nodes[node, _MOVES] == nodes[node, _TRIED]:
         parent_factor = bonus[0, np.uint32(nodes[node, _VISITS])]
-        first, highest = np.uint32(nodes[node, _FIRST]), np.float32(-1)
+        first = np.uint32(nodes[node, _FIRST])
+        highest = np.float32(-1)
         for offset in range(nodes[node, _MOVES]):
             child = np.uint32(first + offset)
             bound = estimates[0, child] + parent_factor * estimates[1, child]
@@ -174,6 +186,7 @@ def _back_up(
         node = path[np.uint32(ply)]
         visits = nodes[node, _VISITS] + 1
         points = nodes[node, _HALF_POINTS] + (winner == DRAW) + 2 * (winner == 2 - (ply & 1))
-        nodes[node, _VISITS], nodes[node, _HALF_POINTS] = visits, points
+        nodes[node, _VISITS] = visits
+        nodes[node, _HALF_POINTS] = points
         estimates[0, node] = np.float32(points) / np.float32(2 * visits)
         estimates[1, node] = bonus[1, np.uint32(visits)]

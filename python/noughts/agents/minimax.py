@@ -51,7 +51,8 @@ class Minimax(Agent):
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
         known = _known_bounds(game, self.forks) if self._to_the_end(game) else _NOTHING_KNOWN
-        rules, aims = rules_of(game), (min(self.depth or game.cells, game.cells), self.forks)
+        rules = rules_of(game)
+        aims = (min(self.depth or game.cells, game.cells), self.forks)
         scores = interruptible(lambda stop: _scores(boards, rules, aims, known, stop))
         return best_of(scores, legal_cells(boards, game))
 
@@ -76,7 +77,8 @@ def _solved_scores(game: Game) -> Array:
     scores = np.zeros(graph.size, np.int32)
     for ply in range(game.cells, 0, -1):
         nodes = np.arange(graph.size)[graph.layer(ply)]
-        winners, worth = graph.links.winners[nodes], WIN - (ply - 1)
+        winners = graph.links.winners[nodes]
+        worth = WIN - (ply - 1)
         scores[nodes] = np.where(winners == O - ply % 2, worth, -worth) * (winners > DRAW)
         nodes = nodes[winners == PLAYING]
         scores[nodes] = -_move_scores(scores, nodes, graph.boards(nodes), game).max(axis=1)
@@ -109,9 +111,11 @@ def _scores(
 
     `aims` are the depth, and whether a fork scores double.
     """
-    cells, weights = boards.shape[1], known[0]
+    cells = boards.shape[1]
+    weights = known[0]
     scores = np.empty(boards.shape, np.int32)
-    words, order = np.empty(rules.n_words, np.uint64), np.empty(cells, np.int16)
+    words = np.empty(rules.n_words, np.uint64)
+    order = np.empty(cells, np.int16)
     stack = np.empty((cells + 1, 7), np.int64)
     for row in range(len(boards)):
         ply, end = set_up(rules, words, order, boards[row])
@@ -137,8 +141,11 @@ def _search(
     scores: Array,
     stop: Array,
 ) -> None:
-    (words, order, stack), (depth, forks), (weights, bounds) = state, aims, known
-    ply, code = root, np.int64(0)
+    (words, order, stack) = state
+    (depth, forks) = aims
+    (weights, bounds) = known
+    ply = root
+    code = np.int64(0)
     while not stop[0]:
         if stack[ply, _NEXT] < stack[ply, _END] and stack[ply, _ALPHA] < stack[ply, _BETA]:
             winner, end = place(rules, words, order, ply, stack[ply, _END], stack[ply, _NEXT])
@@ -149,11 +156,14 @@ def _search(
             elif winner != PLAYING or ply + 1 == root + depth:
                 score = 0
             else:
-                low, high = -UNBOUNDED, UNBOUNDED if forks else WIN - ply - 1
+                low = -UNBOUNDED
+                high = UNBOUNDED if forks else WIN - ply - 1
                 if len(weights):
                     code = stack[ply, _CODE] + (X + ply % 2) * weights[order[ply]]
-                    low, high = bounds[code, 0] + low, min(high, UNBOUNDED - bounds[code, 1])
-                alpha, beta = max(low, -stack[ply, _BETA]), min(high, -stack[ply, _ALPHA])
+                    low = bounds[code, 0] + low
+                    high = min(high, UNBOUNDED - bounds[code, 1])
+                alpha = max(low, -stack[ply, _BETA])
+                beta = min(high, -stack[ply, _ALPHA])
                 if alpha < beta:
                     ply += 1
                     _push(stack, ply, end, alpha, beta, code)
@@ -177,14 +187,19 @@ def _search(
 
 @inline
 def _push(stack: Array, ply: int, end: int, alpha: Int, beta: Int, code: Int) -> None:
-    stack[ply, _NEXT], stack[ply, _END] = ply, end
-    stack[ply, _BEST], stack[ply, _CODE] = -UNBOUNDED, code
-    stack[ply, _ALPHA], stack[ply, _FLOOR], stack[ply, _BETA] = alpha, alpha, beta
+    stack[ply, _NEXT] = ply
+    stack[ply, _END] = end
+    stack[ply, _BEST] = -UNBOUNDED
+    stack[ply, _CODE] = code
+    stack[ply, _ALPHA] = alpha
+    stack[ply, _FLOOR] = alpha
+    stack[ply, _BETA] = beta
 
 
 @inline
 def _remember(known: Array, stack: Array, ply: int) -> None:
-    best, code = stack[ply, _BEST], stack[ply, _CODE]
+    best = stack[ply, _BEST]
+    code = stack[ply, _CODE]
     if best > stack[ply, _FLOOR]:
         known[code, 0] = max(known[code, 0], best + UNBOUNDED)
     if best < stack[ply, _BETA]:
@@ -194,7 +209,8 @@ def _remember(known: Array, stack: Array, ply: int) -> None:
 @inline
 def _is_fork(rules: Rules, words: Array, order: Array, ply: int, end: int) -> bool:
     """Tell whether the move just made leaves its player two ways to win and the opponent none."""
-    own, threats = ply % 2, 0
+    own = ply % 2
+    threats = 0
     for slot in range(ply + 1, end):
         if result_of(rules, words, order[slot], 1 - own) == X + 1 - own:
             return False

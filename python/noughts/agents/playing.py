@@ -32,7 +32,8 @@ class Ply(NamedTuple):
 
 def plies(ask: AskPlayer, boards: Array, game: Game, rng: Generator) -> Iterator[Ply]:
     """Play games side by side to their ends, from unfinished boards with equally many marks."""
-    games, number = np.arange(len(boards)), int(np.count_nonzero(boards[:1]))
+    games = np.arange(len(boards))
+    number = int(np.count_nonzero(boards[:1]))
     while len(games):
         player = X + number % 2
         attempt = ask(boards, player)
@@ -40,7 +41,9 @@ def plies(ask: AskPlayer, boards: Array, game: Game, rng: Generator) -> Iterator
         after, results = after_moves(boards, cells, player, game)
         yield Ply(number, player, games, boards, attempt, cells, results)
         playing = results == PLAYING
-        games, boards, number = games[playing], after[playing], number + 1
+        games = games[playing]
+        boards = after[playing]
+        number = number + 1
 
 
 def after_moves(boards: Array, cells: Array, player: int, game: Game) -> tuple[Array, Array]:
@@ -80,7 +83,8 @@ def _drawn(policy: Array, forfeits: Array, points: Array) -> Array:
         total = so_far = 0.0
         for cell in range(policy.shape[1]):
             total += policy[row, cell]
-        point, passed = points[row] * (total + forfeits[row]), 0
+        point = points[row] * (total + forfeits[row])
+        passed = 0
         for cell in range(policy.shape[1]):
             so_far += policy[row, cell]
             passed += so_far < point

@@ -69,7 +69,8 @@ class Combined(Agent):
         self.name = call_name("combined", fork_first=self.fork_first or None)
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        (wins, blocks), safe = wins_and_blocks(boards, game), safe_moves(boards, game)
+        (wins, blocks) = wins_and_blocks(boards, game)
+        safe = safe_moves(boards, game)
         forks = forking_moves(boards, movers(boards), game)
         tactics = (forks, wins, blocks) if self.fork_first else (wins, blocks, forks)
         return first_that_applies(*tactics, safe & centres(game), safe & corners(game), safe)
@@ -81,7 +82,8 @@ class Lines(Agent):
     name = "lines"
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
-        mover, holds = movers(boards), holding_moves(boards, game)
+        mover = movers(boards)
+        holds = holding_moves(boards, game)
         forks = holds & forking_moves(boards, mover, game)
         allowed = first_that_applies(
             *wins_and_blocks(boards, game), forks, holds, safe_moves(boards, game)

@@ -24,7 +24,9 @@ class SpotCheck(Inspection):
         A failure is let pass, since a board out of order is unfair to code that keeps state.
         """
         self._look_afresh()
-        answers = [self._call(board, seed, (), patient=True) for seed, board in enumerate(boards)]
+        answers = [
+            self._seeded_call(board, seed, (), patient=True) for seed, board in enumerate(boards)
+        ]
         if self._probe.seen.change:
             with contextlib.suppress(NotExactError):
                 self._ask_again_singly(answers)
@@ -46,7 +48,7 @@ class SpotCheck(Inspection):
         failures = 0
         for row in self._rng.permutation(len(answers)):
             first = answers[row]
-            later = self._call(first.board, first.seed, first.draws, patient=True)
+            later = self._seeded_call(first.board, first.seed, first.draws, patient=True)
             if change and not np.allclose(later.chances, first.chances):
                 return f"it changes `{change}` between calls, and answers otherwise out of turn"
             failures += int(later.chances[-1] > first.chances[-1])

@@ -50,7 +50,10 @@ class TableAgent(Agent):
     """Play from stored probabilities: `weights` has one for every edge of the game's graph."""
 
     def __init__(self, name: str, game: Game, weights: Array, forfeits: Array = _NONE) -> None:
-        self.name, self.game, self.weights, self.forfeits = name, game, weights, forfeits
+        self.name = name
+        self.game = game
+        self.weights = weights
+        self.forfeits = forfeits
 
     def choose(self, boards: Array, game: Game, rng: Generator) -> Array:
         return without_forfeits(self.attempt(boards, game, rng), self.name, boards, game)
@@ -77,7 +80,8 @@ def tabulate(agent: Agent, game: Game, seat: int) -> Table:
     kept = _kept.get(agent, {}).get((game, seat))
     if kept is not None and kept[0] == stamp:
         return kept[1]
-    rng, probe = generator(0), Probe()
+    rng = generator(0)
+    probe = Probe()
     table = build_table(lambda boards: agent.attempt(boards, game, rng, probe), game, seat)
     _keep(agent, table)
     return table
@@ -85,7 +89,8 @@ def tabulate(agent: Agent, game: Game, seat: int) -> Table:
 
 def _keep(agent: Agent, table: Table) -> None:
     """Remember a small table for as long as its agent lives, and the latest few large ones."""
-    own, key = _kept.setdefault(agent, {}), (table.game, table.seat)
+    own = _kept.setdefault(agent, {})
+    key = (table.game, table.seat)
     if not has_cheap_graph(table.game) and key not in own:
         _large.append((ref(agent), key))
     own[key] = agent.stamp(), table
@@ -101,8 +106,10 @@ def build_table(
     """Ask, a ply at a time, about just the positions that the earlier answers can reach."""
     graph = graph_of(game)
     links = graph.links
-    weights, reached = np.zeros(links.edges[-1]), np.zeros(graph.size, np.bool_)
-    reached[0], forfeits = True, _NONE
+    weights = np.zeros(links.edges[-1])
+    reached = np.zeros(graph.size, np.bool_)
+    reached[0] = True
+    forfeits = _NONE
     with progress("Asking about every position", (game.cells + 2 - seat) // 2) as advance:
         for ply in range(game.cells):
             nodes = _open_nodes(links, reached, ply)
@@ -150,7 +157,8 @@ def unpack(links: Links, weights: Array, nodes: Array) -> Array:
 def _spread(
     links: Links, weights: Array, reached: Array, nodes: Array, player: int, any_move: bool
 ) -> None:
-    free, edges = links.free, links.edges
+    free = links.free
+    edges = links.edges
     for node in nodes:
         moves = int(free[node])
         for edge in range(edges[node], edges[node + 1]):

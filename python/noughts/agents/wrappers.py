@@ -29,9 +29,11 @@ class Noisy(Agent):
             "", mistake_rate=self.mistake_rate or None, random_opening=self.random_opening or None
         )
         self.name = inner.name + added.replace(":", ",") if options else base + added
-        self.game, self.portable = inner.game, inner.portable
+        self.game = inner.game
+        self.portable = inner.portable
         stand_for(self, inner)
-        self.convention, self.usual_game = inner.convention, inner.usual_game
+        self.convention = inner.convention
+        self.usual_game = inner.usual_game
 
     def begin(self, seat: int, opening: Opening) -> None:
         self.inner.begin(seat, opening)
@@ -48,7 +50,8 @@ class Noisy(Agent):
         policy, forfeits = any_move(boards, game)
         own = boards.any(axis=1) if self.random_opening else np.ones(len(boards), np.bool_)
         if own.any():
-            intended, kept = ask(boards[own]), 1 - self.mistake_rate
+            intended = ask(boards[own])
+            kept = 1 - self.mistake_rate
             policy[own] = self.mistake_rate * policy[own] + kept * intended.policy
             forfeits[own] = kept * intended.forfeits
         return Attempt(policy, forfeits)

@@ -65,7 +65,8 @@ def audit(
     agent: Agent, trial: Trial, seats: Sequence[int] = tuple(SEATS), *, then_games: bool = False
 ) -> Audit:
     """Examine an agent against every reply. `then_games` is as for `examine`."""
-    rows, tables = [], []
+    rows = []
+    tables = []
     for seat in seats:
         found = examine(agent, seat, trial, then_games=then_games)
         listed = _mistakes(found)

@@ -16,7 +16,8 @@ from noughts.game.openings import Openings
 from noughts.game.rules import Game
 
 # What is summed from each node: the three outcomes, each seat's forfeits, and the different games.
-_FORFEITS, _GAMES = 3, 5
+_FORFEITS = 3
+_GAMES = 5
 
 
 def walked_openings(

@@ -31,7 +31,8 @@ def outcome(x: Table, o: Table) -> Array:
 def exact_result(x: Table, o: Table) -> Result:
     """Sum over every game between two tables. A forfeit is a win for the other."""
     visits, sums = _forward(graph_of(x.game).links, x.weights, o.weights)
-    totals, games = sums[:3], float(sums[3])
+    totals = sums[:3]
+    games = float(sums[3])
     forfeits = [0.0, 0.0]
     for table in (x, o):
         if len(table.forfeits):
@@ -61,13 +62,18 @@ def in_seats(own: Table, opponent: Table) -> tuple[Table, Table]:
 @tuple_kernel
 def _forward(links: Links, x: Array, o: Array) -> tuple[Array, Array]:
     """Give each node's chance and its number of different games; then the same for the endings."""
-    free, edges, layers, winners = links.free, links.edges, links.layers, links.winners
-    visits, totals = np.zeros((len(free), 2)), np.zeros(4)
+    free = links.free
+    edges = links.edges
+    layers = links.layers
+    winners = links.winners
+    visits = np.zeros((len(free), 2))
+    totals = np.zeros(4)
     visits[0, 0] = visits[0, 1] = 1
     for ply in range(len(layers) - 1):
         weights = o if ply % 2 else x
         for node in range(layers[ply], layers[ply + 1]):
-            chance, games = visits[node, 0], visits[node, 1]
+            chance = visits[node, 0]
+            games = visits[node, 1]
             if chance == 0:
                 continue
             if winners[node] != PLAYING:
@@ -85,7 +91,10 @@ def _forward(links: Links, x: Array, o: Array) -> tuple[Array, Array]:
 
 @kernel
 def _backward(links: Links, x: Array, o: Array) -> Array:
-    free, edges, layers, winners = links.free, links.edges, links.layers, links.winners
+    free = links.free
+    edges = links.edges
+    layers = links.layers
+    winners = links.winners
     chances = np.zeros((len(free), 3))
     for ply in range(len(layers) - 2, -1, -1):
         weights = o if ply % 2 else x

@@ -242,7 +242,8 @@ def _or_a_loss_in_games(case: Case, found: Examination) -> Examination:
 def _sampled_pairing(
     case: Case, doubt: NotExactError, labels: Sequence[str], workers: Workers
 ) -> Examination:
-    trial, players = case.trial, _after(doubt, case)
+    trial = case.trial
+    players = _after(doubt, case)
     n_games = trial.n_games or DEFAULT_GAMES
     count = len(trial.openings.lines) if trial.openings else 1
     if trial.openings:
@@ -268,7 +269,8 @@ def _sampled_play(
     case: Case, doubt: NotExactError, games: Games, lost: Line | None = None
 ) -> Examination:
     """`lost` is a game that a search has already found, and joins the sample."""
-    game, n_games = case.trial.game, len(games)
+    game = case.trial.game
+    n_games = len(games)
     if lost is not None:
         moves = np.full((1, game.cells), -1, move_type(game))
         moves[0, : len(lost)] = lost

@@ -14,8 +14,10 @@ from noughts.game.rules import Game
 
 # Where an edge leads if it leads to no board: to the end of the game, as ENDED - winner, or out of
 # the walk for want of room.
-ENDED, DROPPED = -1, -4
-_CHANCE, _GAMES = 0, 1
+ENDED = -1
+DROPPED = -4
+_CHANCE = 0
+_GAMES = 1
 _CELLS_A_WORD = 32
 _HALF = np.uint64(32)
 
@@ -144,7 +146,8 @@ def _unpacked(keys: Array, cells: int) -> Array:
     boards = np.empty((len(keys), cells), np.int8)
     for row in range(len(keys)):
         for word in range(keys.shape[1]):
-            key, first = keys[row, word], np.uint64(word * _CELLS_A_WORD)
+            key = keys[row, word]
+            first = np.uint64(word * _CELLS_A_WORD)
             for cell in range(first, np.uint64(min(cells, (word + 1) * _CELLS_A_WORD))):
                 boards[row, cell] = key & np.uint64(3)
                 key >>= np.uint64(2)
@@ -215,7 +218,8 @@ def _list_moves(rules: Rules, first: int, boards: Array, policy: Array, edges: E
     """Fill in the edges' sources, cells and weights, and give their number."""
     count = np.uint64(0)
     for row in range(len(boards)):
-        board, start = boards[row], count
+        board = boards[row]
+        start = count
         for cell in range(len(board)):
             edges.cells[count] = cell  # written whether or not it is kept, to spare a branch
             kept = policy[row, cell] > 0 if len(policy) else is_open(rules, board, cell)

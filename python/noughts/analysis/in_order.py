@@ -139,7 +139,9 @@ class _Table:
             inspection.agent.begin(seat, self.opening)
         made: Plan = ()
         questions: list[object] = []
-        winner, chance, ways = PLAYING, 1.0, 1
+        winner = PLAYING
+        chance = 1.0
+        ways = 1
         while winner == PLAYING:
             player = X + (len(self.opening) + len(made)) % 2
             planned = plan[len(made)] if len(made) < len(plan) else Choice(())
@@ -148,11 +150,12 @@ class _Table:
             cell = planned.cell
             if cell is None:
                 cell = cells[self._rng.integers(len(cells))]
-                for script in other_scripts(draws, len(planned.draws)) if explores else ():
-                    self.add_plan((*made, Choice(script)))
-                for other in cells if explores else ():
-                    if other != cell:
-                        self.add_plan((*made, Choice(draws, other)))
+                if explores:
+                    for script in other_scripts(draws, len(planned.draws)):
+                        self.add_plan((*made, Choice(script)))
+                    for other in cells:
+                        if other != cell:
+                            self.add_plan((*made, Choice(draws, other)))
             chance *= chance_of(draws) * chances[cell]
             ways *= len(cells) * round(1 / chance_of([one for one in draws if type(one[0]) is int]))
             made = (*made, Choice(draws, cell))

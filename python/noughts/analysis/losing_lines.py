@@ -79,6 +79,7 @@ def _likeliest(
             # Rounded, so that lines whose chances differ in the last bit go by their cells.
             best = float(np.float32(so_far * chances[ply][edge]))
             share = layer.edges.weights[edge] if layer.player == seat else 1.0
-            cell, target = int(layer.edges.cells[edge]), int(layer.edges.targets[edge])
+            cell = int(layer.edges.cells[edge])
+            target = int(layer.edges.targets[edge])
             heapq.heappush(waiting, (-best, (*moves, cell), target, so_far * share))
     return None

@@ -44,7 +44,8 @@ def describe_moves(
     The cell after the last stands for a forfeit. `known` has the moves' values, if they are.
     """
     values = _with_forfeit(move_values(boards, game) if known is None else known)
-    before, after = values.max(axis=1, initial=-1), values[np.arange(len(cells)), cells]
+    before = values.max(axis=1, initial=-1)
+    after = values[np.arange(len(cells)), cells]
     better = np.where(values[:, :-1] == before[:, None], np.arange(game.cells), -1)
     texts = {
         "seat": np.array(["", *SEATS.values()])[movers(boards)],
@@ -61,7 +62,8 @@ class Mistakes:
     """Counts an agent's mistakes as its answers come in, and keeps the worst."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self.count = game, 0
+        self.game = game
+        self.count = 0
         self._boards = np.zeros((0, game.cells), np.int8)
         self._facts = np.zeros((0, 4))  # cell, probability, cost, frequency
 

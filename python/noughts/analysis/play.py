@@ -86,7 +86,8 @@ class TablePlay:
         """Give its plies as they are needed, or none if it cannot lose."""
         if self.most_for_the_opponent(0) == 0:
             return ()
-        game, seat = self.table.game, self.table.seat
+        game = self.table.game
+        seat = self.table.seat
 
         def ask(boards: Array) -> Attempt:
             return self.table.attempts(graph_of(game).nodes(boards))
@@ -110,7 +111,8 @@ class Tree:
     @classmethod
     def of_games(cls, games: Games, seat: int, opening: Opening, weights: Array) -> "Tree":
         """Merge games that begin alike. A move's chance is its share of the games' weights."""
-        game, ends = games.game, lengths(games)
+        game = games.game
+        ends = lengths(games)
         width = game.cells + 1
         playing = np.arange(len(games))
         nodes = np.zeros(len(games), np.int64)  # of the games that are still playing
@@ -128,7 +130,8 @@ class Tree:
             of_nodes = examples[np.unique(sources, return_index=True)[1]]
             boards = boards_at(games.moves[of_nodes], np.full(len(of_nodes), ply))
             layers.append(Layer(X + ply % 2, boards.__getitem__, visits, edges))
-            playing, nodes = playing[goes_on[edge_of]], targets[edge_of][goes_on[edge_of]]
+            playing = playing[goes_on[edge_of]]
+            nodes = targets[edge_of][goes_on[edge_of]]
         return cls(game, seat, layers, by_history=True)
 
     def turns(self) -> Iterator[Turns]:
@@ -150,7 +153,9 @@ class Tree:
     @property
     def goes_by_the_board(self) -> bool:
         """Whether the seat answers a board alike, whichever moves led to it."""
-        for turns in self._by_node() if self.by_history else ():
+        if not self.by_history:
+            return True
+        for turns in self._by_node():
             _, which = distinct(turns.boards)
             if not np.allclose(turns.attempt.chances, _merged(turns).attempt.chances[which]):
                 return False
@@ -249,7 +254,8 @@ def _with_forfeits(step: Step, game: Game) -> Edges:
         return Edges(*(column.copy() for column in step.edges))  # without their spare room
     rows = np.flatnonzero(step.attempt.forfeits)
     lost = ENDED - (3 - step.player)
-    cells, targets = np.full(len(rows), game.cells), np.full(len(rows), lost)
+    cells = np.full(len(rows), game.cells)
+    targets = np.full(len(rows), lost)
     added = Edges(step.first + rows, cells, targets, step.attempt.forfeits[rows])
     places = np.searchsorted(step.edges.sources, step.first + rows, side="right")
     return Edges(*(np.insert(old, places, new) for old, new in zip(step.edges, added, strict=True)))

@@ -66,7 +66,8 @@ class Case:
                 about if seat == self.seat else [f"as for {player.name}, {one}" for one in about]
             )
         parts += remarks.get(None, ())
-        game, opening = self.trial.game, self.trial.opening
+        game = self.trial.game
+        opening = self.trial.opening
         reason = "; ".join(parts) or None
         return Examination(game, self.seat, opening, reason=reason, **found)  # type: ignore[arg-type]
 
@@ -146,8 +147,10 @@ def _pairing(case: Case) -> Examination:
         if against_random:  # who reaches all that every reply does
             raise
         return _by_asking(case, math.inf)
-    own, other = alone[case.seat], alone[3 - case.seat]
-    x_table, o_table = alone[X].table, alone[O].table
+    own = alone[case.seat]
+    other = alone[3 - case.seat]
+    x_table = alone[X].table
+    o_table = alone[O].table
     if x_table and o_table:
         result = exact_result(x_table, o_table)
     elif against_random and isinstance(own.play, Tree):
@@ -245,7 +248,8 @@ def _walked(case: Case, asks: Mapping[int, Ask]) -> Examination | None:
 
 def _searched(case: Case, asks: Mapping[int, Ask]) -> Examination:
     """Try every reply. With no graph, stop at the first loss, or at the length of a known one."""
-    trial, game = case.trial, case.trial.game
+    trial = case.trial
+    game = case.trial.game
     if (seconds := _seconds(case)) < math.inf:
         asks = {seat: paced(ask, seconds) for seat, ask in asks.items()}
     walk = Walk(game, trial.opening, asks, _budget(case))

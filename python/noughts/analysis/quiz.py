@@ -165,7 +165,8 @@ class Paper:
         wrong = self._wrong(answered)
         rows, cells = np.nonzero(wrong)
         order = worst_first(self.costs[rows, cells], wrong[rows, cells])
-        rows, cells = rows[order], cells[order]
+        rows = rows[order]
+        cells = cells[order]
         table = describe_moves(self.boards[rows], cells, self.game, self.values[rows])
         if not self.is_solved:
             results = table[["before", "after"]]

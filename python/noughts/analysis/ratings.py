@@ -38,7 +38,8 @@ def ratings(names: Sequence[str], results: Mapping[tuple[str, str], Result]) -> 
 
     found = []
     for agent, rating in enumerate(fitted):
-        low, high = min(rating, noise[agent].low), max(rating, noise[agent].high)
+        low = min(rating, noise[agent].low)
+        high = max(rating, noise[agent].high)
         open_games = unknown * np.abs(sides[:, agent])
         if open_games.any():
             all_won = (sides[:, agent] > 0).astype(float)

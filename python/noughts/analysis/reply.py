@@ -39,12 +39,17 @@ def _backward(
     With the solver's `values`, it makes no move that could lose. If `reply` has room, its policy
     is written there; off the target's own paths it assumes that the target plays at random.
     """
-    free, edges, layers, winners = links.free, links.edges, links.layers, links.winners
+    free = links.free
+    edges = links.edges
+    layers = links.layers
+    winners = links.winners
     weights, reached, forfeits, seat = target
-    gain, risk = np.zeros(len(free)), np.zeros(len(free))
+    gain = np.zeros(len(free))
+    risk = np.zeros(len(free))
     children = np.empty(len(layers), np.int64)
     for ply in range(len(layers) - 2, -1, -1):
-        player, sign = X + ply % 2, 1 - 2 * (ply % 2)
+        player = X + ply % 2
+        sign = 1 - 2 * (ply % 2)
         for node in range(layers[ply], layers[ply + 1]):
             if not (reached[node] or len(reply)):
                 continue
@@ -52,7 +57,9 @@ def _backward(
                 gain[node] = draw if winners[node] == DRAW else winners[node] != seat
                 risk[node] = winners[node] == seat
                 continue
-            first, count, moves = edges[node], edges[node + 1] - edges[node], int(free[node])
+            first = edges[node]
+            count = edges[node + 1] - edges[node]
+            moves = int(free[node])
             for move in range(count):
                 cell, moves = next_move(moves)
                 children[move] = child_of(links, node, player, cell)
@@ -63,7 +70,9 @@ def _backward(
                     gain[node] += weight * gain[children[move]]
                     risk[node] += weight * risk[children[move]]
                 continue
-            most, least, ties = -1.0, 1.0, 0
+            most = -1.0
+            least = 1.0
+            ties = 0
             for move in range(count):
                 child = children[move]
                 if len(values) and sign * values[child] < min(0, sign * values[node]):
@@ -72,8 +81,11 @@ def _backward(
                 if level and abs(risk[child] - least) <= TIE * least:
                     ties |= 1 << move
                 elif risk[child] < least if level else gain[child] > most:
-                    most, least, ties = gain[child], risk[child], 1 << move
-            gain[node], risk[node] = most, least
+                    most = gain[child]
+                    least = risk[child]
+                    ties = 1 << move
+            gain[node] = most
+            risk[node] = least
             if len(reply):
                 shares = 0
                 for move in range(count):

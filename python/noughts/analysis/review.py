@@ -44,8 +44,11 @@ class Review(Record):
 
 def review_games(games: Games) -> Review:
     """Review games, exactly where their board can be solved."""
-    exact, size = has_graph(games.game), CHUNK_MOVES // games.game.cells
-    blamed, mistakes, tracer = [], [], Tracer(games.game)
+    exact = has_graph(games.game)
+    size = CHUNK_MOVES // games.game.cells
+    blamed = []
+    mistakes = []
+    tracer = Tracer(games.game)
     with progress("Reviewing", len(games)) as advance:
         for start in range(0, max(1, len(games)), size):
             some = games[start : start + size]
@@ -66,7 +69,8 @@ def review_games(games: Games) -> Review:
 
 def _drops(games: Games) -> tuple[Array, Array]:
     """Mask the moves (n, cells) that lower their mover's value, and those that leave it lost."""
-    graph, plies = graph_of(games.game), np.arange(games.game.cells)
+    graph = graph_of(games.game)
+    plies = np.arange(games.game.cells)
     after = graph.values[graph.path(games.moves)]
     before = np.column_stack([np.full(len(games), graph.values[0]), after[:, :-1]])
     return after != before, after == np.where(plies % 2, 1, -1)
@@ -87,7 +91,8 @@ def _losing_moves(games: Games, losing: Array) -> pd.DataFrame:
 
 def _traced(games: Games, tracer: Tracer) -> pd.DataFrame:
     """Blame by the solver while its allowance lasts, and then by last moves."""
-    decided, ends = games.winners != DRAW, lengths(games)
+    decided = games.winners != DRAW
+    ends = lengths(games)
     settled = ~decided & searchable(games.game)
     blamed: dict[int, Slip] = {}
     for row in np.flatnonzero(decided).tolist():
@@ -114,13 +119,15 @@ def _proved(found: pd.DataFrame, rows: Array, plies: Array, decided: Array) -> p
 
 def _last_moves(games: Games) -> pd.DataFrame:
     """Blame the loser's last move if it passed up a win, or a move that would have played on."""
-    game, decided = games.game, games.winners != DRAW
+    game = games.game
+    decided = games.winners != DRAW
     rows = np.flatnonzero(decided)
     plies = lengths(games)[rows] - 1
     plies -= X + plies % 2 == games.winners[rows]  # the loser's own move may have ended it
     boards = boards_at(games.moves[rows], plies)
     wins = winning_moves(boards, movers(boards), game)
-    could_win, saves = wins.any(axis=1), holding_moves(boards, game)
+    could_win = wins.any(axis=1)
+    saves = holding_moves(boards, game)
     better = np.where(could_win[:, None], wins, saves)
     played = games.moves[rows, plies]
     clear = better.any(axis=1) & ~better[np.arange(len(rows)), played]

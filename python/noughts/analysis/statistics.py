@@ -138,7 +138,8 @@ def weighted_sum(terms: Sequence[tuple[Result, Array]]) -> Estimate:
     below, above = (math.fsum(end(gap) for gap in gaps) for end in (min, max))
     if not sampled:
         return Estimate(value, value + below, value + above)
-    centre, variance = value, _variance_over_openings(sampled)
+    centre = value
+    variance = _variance_over_openings(sampled)
     for result, points in sampled:
         imaginary = np.zeros(len(points))
         for extreme in (points == points.min(), points == points.max()):
@@ -151,7 +152,8 @@ def weighted_sum(terms: Sequence[tuple[Result, Array]]) -> Estimate:
         else:
             variance += imaginary @ (points - padded.shares @ points) ** 2 / counts.sum() ** 2
     error = math.sqrt(variance)
-    low, high = min(value, centre - Z * error), max(value, centre + Z * error)
+    low = min(value, centre - Z * error)
+    high = max(value, centre + Z * error)
     return Estimate(value, low + below, high + above, 2 * NORMAL.cdf(-abs(centre) / error))
 
 
@@ -164,7 +166,8 @@ def _variance_over_openings(terms: Sequence[tuple[Result, Array]]) -> float:
     parts = [(result.by_opening, points) for result, points in terms if result.by_opening]
     if not parts:
         return 0.0
-    count, unplayed = len(parts[0][0].shares), parts[0][0].unplayed
+    count = len(parts[0][0].shares)
+    unplayed = parts[0][0].unplayed
     within = 0.0
     for part, points in parts:
         if part.repeats is not None and part.repeats > 1:

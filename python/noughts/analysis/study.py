@@ -10,6 +10,7 @@ from noughts.analysis.audit import Audit
 from noughts.analysis.quiz import Quiz
 from noughts.analysis.tournament import Tournament
 from noughts.base.records import Record
+from noughts.base.words import counted
 from noughts.game.rules import Game
 
 
@@ -72,7 +73,7 @@ class Study(Record):
     def __repr__(self) -> str:
         count = len(self.agents)
         items = [textwrap.fill(f"- {text}", 88, subsequent_indent="  ") for text in self.findings]
-        return "\n".join([f"<study of {count} agent{'s' * (count > 1)} on {self.game}>", *items])
+        return "\n".join([f"<study of {counted(count, 'agent')} on {self.game}>", *items])
 
     def _repr_html_(self) -> str:
         return f"<ul>{''.join(f'<li>{html.escape(text)}</li>' for text in self.findings)}</ul>"

@@ -63,7 +63,8 @@ def of_sweep(sweep: pd.DataFrame) -> pd.DataFrame:
     """Give a row for each combination of settings, agent and seat: the mean over its seeds."""
     before = [str(name) for name in sweep.columns[: list(sweep).index("agent")] if name != "seed"]
     keys = list(dict.fromkeys([*before, "agent", "opponent", "seat"]))
-    runs, rows = sweep.drop_duplicates([*keys, "seed"]).reset_index(drop=True), []
+    runs = sweep.drop_duplicates([*keys, "seed"]).reset_index(drop=True)
+    rows = []
     groups = [some for _, some in runs.groupby(keys, sort=False, dropna=False, observed=True)]
     for some in groups:
         means = {name: _over_seeds(some, name) for name in (*OUTCOMES, "accuracy") if name in some}
@@ -81,11 +82,13 @@ def _over_seeds(runs: pd.DataFrame, name: str) -> Estimate:
     if len(values) < 2 or math.isnan(mean):
         return Estimate(mean, math.nan, math.nan)
     reach = float(t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / math.sqrt(len(values)))
-    low, high = mean - reach, mean + reach
+    low = mean - reach
+    high = mean + reach
     if name in OUTCOMES and runs["n_games"].notna().all():
         games = int(runs["n_games"].sum())
         pooled = wilson(round(mean * games), games)
-        low, high = min(low, pooled[0]), max(high, pooled[1])
+        low = min(low, pooled[0])
+        high = max(high, pooled[1])
     return _within_bounds(Estimate(mean, low, high))
 
 

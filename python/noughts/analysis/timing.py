@@ -19,7 +19,8 @@ SECONDS = 0.5
 
 class _Stopwatch(Agent):
     def __init__(self, inner: Agent) -> None:
-        self.inner, self.name = inner, inner.name
+        self.inner = inner
+        self.name = inner.name
         self.seconds: list[float] = []
 
     def begin(self, seat: int, opening: Opening) -> None:

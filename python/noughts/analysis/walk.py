@@ -62,7 +62,8 @@ class Walk:
     asked: dict[int, int] = field(default_factory=lambda: dict.fromkeys(SEATS, 0))
 
     def __iter__(self) -> Iterator[Step]:
-        game, size = self.game, max(1, CELLS_AT_ONCE // self.game.cells)
+        game = self.game
+        size = max(1, CELLS_AT_ONCE // self.game.cells)
         starts = (
             board_after(self.start, game)[None] if isinstance(self.start, tuple) else self.start
         )
@@ -70,9 +71,11 @@ class Walk:
         frontier = Frontier.of(game, starts)
         with progress("Following every game", game.cells - marks) as advance:
             for ply in range(marks, game.cells):
-                player, ask = X + ply % 2, self.asks[X + ply % 2]
+                player = X + ply % 2
+                ask = self.asks[X + ply % 2]
                 self.asked[player] += len(frontier)
-                following, full = Frontier(game, self.budget - self.asked[3 - player]), False
+                following = Frontier(game, self.budget - self.asked[3 - player])
+                full = False
                 for first in range(0, len(frontier), size):
                     boards = frontier.boards(slice(first, first + size))
                     attempt = None if ask is None else ask(boards)

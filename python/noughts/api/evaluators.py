@@ -70,7 +70,8 @@ def split(
     data = as_games_if_listed(data, game)
     game = game_of(data, game)
     table = data.positions() if isinstance(data, Games) else filled_rows(data, game)
-    boards, rng = checked_boards(game, table), generator(resolve_seed(seed), "test")
+    boards = checked_boards(game, table)
+    rng = generator(resolve_seed(seed), "test")
     share = real(test, "test", most=0.9)
     aside = held_out(boards, origins_of(table, boards), game, by=by, share=share, rng=rng)
     return table[~aside], table[aside]
@@ -150,7 +151,8 @@ def train_evaluator(
         merge=merge,
         symmetries=symmetries,
     )
-    game, seed = game_of(games, game), resolve_seed(seed)
+    game = game_of(games, game)
+    seed = resolve_seed(seed)
     if games is None:
         games = games_for_recipe(game, settings, seed, insist=n_games is not None)
     examples = examples_of(as_games_if_listed(games, game), game)

@@ -110,7 +110,8 @@ def _prepared(
     seed: object,
     start: BoardLike | None,
 ) -> tuple[engine.Pairing, int, int]:
-    count, checked_seed = whole(n_games, "n_games", least=0, most=10**12), resolve_seed(seed)
+    count = whole(n_games, "n_games", least=0, most=10**12)
+    checked_seed = resolve_seed(seed)
     (x, o), game = seated(list(sides), game)
     trial = Trial(game, max(1, count), checked_seed, opening_of(start, game))
     return pairing_of(x, o, trial), count, checked_seed

@@ -45,8 +45,10 @@ def solve(
         >>> nt.solve(game="connect_four", distance=True)[["move", "moves_left"]].to_numpy().tolist()
         [['d6', 41]]
     """
-    game, limit = game_of(boards, game), whole(limit, "limit", most=2**62)
+    game = game_of(boards, game)
+    limit = whole(limit, "limit", most=2**62)
     require_searchable(game, "The solver", "Use mcts, or minimax with a depth.")
     batch = np.atleast_2d(game.board() if boards is None else checked_boards(game, boards))
-    each_move, distance = flag(each_move, "each_move"), flag(distance, "distance")
+    each_move = flag(each_move, "each_move")
+    distance = flag(distance, "distance")
     return solution_table(batch, game, limit, each_move=each_move, distance=distance)

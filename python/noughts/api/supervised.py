@@ -51,7 +51,8 @@ def train_classifier(
         >>> [model.get_depth() for model in tree.models]
         [3, 3, 3, 3]
     """
-    game, seed = game_of(_checked_games(games), game), resolve_seed(seed)
+    game = game_of(_checked_games(games), game)
+    seed = resolve_seed(seed)
     if games is None:
         count = classifiers.GAMES if n_games is None else whole(n_games, "n_games")
         games = games_for_turns(count, game, seed)
@@ -105,7 +106,8 @@ def train_imitation(
     if (games := _checked_games(games)) is not None:
         if teachers is not None or positions is not None:
             raise NoughtsError("Give games, or teachers and positions, not both.")
-        game, (boards, cells, _) = game_of(games, game), turns_of(games)
+        game = game_of(games, game)
+        (boards, cells, _) = turns_of(games)
         return imitation.train(game, (boards, cells), settings, seed, positions=len(cells))
     agents, game = roster(imitation.TEACHERS if teachers is None else teachers, game)
     if not agents:

@@ -38,7 +38,7 @@ DICE_COMBINATIONS = 10_000  # the product of one call's sides, which shows a shu
 # Trying other conventions, unasked, on a function that has failed.
 ADVICE_SECONDS = 3  # of computing
 ADVICE_SLOW_CPU_SECONDS = 0.05  # a call that computes for longer is slow
-ADVICE_SLOW_SECONDS = 0.3  # and so is one that takes longer by the clock
+ADVICE_SLOW_SECONDS = 0.3  # or by the clock, on which even a quick call may wait its turn
 ADVICE_SLOW_CALLS = 10
 ADVICE_CALLS_IN_A_ROW = 4  # that are slow, or that wait, as for a service that may charge
 

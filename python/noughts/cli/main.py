@@ -6,34 +6,59 @@ import io
 import os
 import sys
 import warnings
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from noughts.base.errors import NO_ROOM, NoughtsError
 from noughts.base.signals import tidy_termination
 from noughts.cli import judging, marking, quizzing, reviewing, showing, solving, training
 from noughts.cli.options import note
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help would show a flag as `--gravity <bool>`, though it takes no value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+app = typer.Typer(
+    cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
 
 # A negative count reaches the check that explains it, instead of passing for an unknown flag.
-app.command(context_settings={"ignore_unknown_options": True})(judging.simulate)
-app.command()(training.train)
-app.command()(training.sweep)
-app.command()(judging.evaluate)
-app.command()(judging.audit)
-app.command()(quizzing.quiz)
-app.command()(judging.tournament)
-app.command()(judging.compare)
-app.command()(judging.games_needed)
-app.command()(solving.solve)
-app.command()(judging.agents)
-app.command()(showing.play)
-app.command()(showing.report)
-app.command()(reviewing.review)
-app.command()(marking.mark)
-app.command()(marking.check)
+app.command(cls=_Command, context_settings={"ignore_unknown_options": True})(judging.simulate)
+for _command in (
+    training.train,
+    training.sweep,
+    judging.evaluate,
+    judging.audit,
+    quizzing.quiz,
+    judging.tournament,
+    judging.compare,
+    judging.games_needed,
+    solving.solve,
+    judging.agents,
+    showing.play,
+    showing.report,
+    reviewing.review,
+    marking.mark,
+    marking.check,
+):
+    app.command(cls=_Command)(_command)
 
 
 def _version(asked: bool) -> None:

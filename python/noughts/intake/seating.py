@@ -46,7 +46,8 @@ def roster(sources: object, game: GameLike | None) -> tuple[list[Agent], Game]:
     names = [entry.name or one.name for entry, one in zip(entries, agents, strict=True)]
     taken: dict[str, Agent] = {}
     for one, wanted in zip(agents, names, strict=True):
-        name, copies = wanted, 1
+        name = wanted
+        copies = 1
         while name in taken or (copies > 1 and name in names):
             copies += 1
             name = f"{wanted} ({copies})"

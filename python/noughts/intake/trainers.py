@@ -41,7 +41,8 @@ def trainer_of(learner: object, learners: Mapping[str, Callable[..., Any]]) -> T
     if callable(learner):
         return Trainer(name_of(learner), partial(_own, learner), repr(list(_parts(learner, []))))
     if isinstance(learner, str) and (match := _IN_FILE.fullmatch(learner)):
-        path, entry = existing_file(match[1]).resolve(), match[2] or "train"
+        path = existing_file(match[1]).resolve()
+        entry = match[2] or "train"
         return Trainer(entry, partial(_in_file, path, entry), fingerprint(path))
     name = one_of(learner, "learner", learners)
     return Trainer(name, partial(_built_in, learners[name]))

@@ -54,7 +54,8 @@ class Settings:
         path = arguments["settings"]
         values = vars(cls() if path is None else cls.read(existing_file(path)))
         for one in dataclasses.fields(cls):
-            given, filed = arguments[one.name], values[one.name]
+            given = arguments[one.name]
+            filed = values[one.name]
             if one.metadata == BY_KEY and isinstance(given, Mapping) and isinstance(filed, Mapping):
                 given = {**filed, **given}
             values[one.name] = filed if given is None else given

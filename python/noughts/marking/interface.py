@@ -20,7 +20,8 @@ from noughts.base.paths import as_path, existing_file, in_order, opened
 from noughts.marking.course import Settings
 
 Words = tuple[str, ...]
-OLDEST_PYTHON, OLDEST_NUMPY = (3, 10), (1, 22)
+OLDEST_PYTHON = (3, 10)
+OLDEST_NUMPY = (1, 22)
 _ADAPTER_LANGUAGES = {".py": "Python", ".r": "R"}
 _FOR_A_SHELL = {"|", "||", ";", "&", ">", ">>", "<", "2>", "2>&1", "cd"}
 _START = re.compile(r"^(?:def +start *\(|start *(?:<-|=) *(?:function|\\) *\()\s*([\w.]+)", re.M)

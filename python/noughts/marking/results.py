@@ -9,10 +9,11 @@ import pandas as pd
 from noughts.base.records import Record, as_text
 from noughts.marking.grading.grades import Graded
 from noughts.marking.grading.tables import FIRST_MARKS, grade_table, match_table, seat_table
-from noughts.marking.pages.wording import grade_text, verdict
+from noughts.marking.pages.wording import verdict
 from noughts.marking.pages.writing import feedback_text
 from noughts.marking.running.league import League
 from noughts.marking.settings import Scheme
+from noughts.reporting.wording import points
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,9 +48,13 @@ class Marks(Record):
         return f"{textwrap.fill(self._alarm(), 100)}\n\n{table}" if self._alarm() else table
 
     def _repr_html_(self) -> str:
-        first = f"<p><b>{html.escape(self._alarm())}</b></p>" * bool(self._alarm())
-        league = f"<p><b>The league</b></p>{self._standings().to_html(index=False)}"
-        return first + self._overview().to_html(index=False) + league * bool(len(self.league))
+        parts = []
+        if self._alarm():
+            parts.append(f"<p><b>{html.escape(self._alarm())}</b></p>")
+        parts.append(self._overview().to_html(index=False))
+        if len(self.league):
+            parts.append(f"<p><b>The league</b></p>{self._standings().to_html(index=False)}")
+        return "".join(parts)
 
     def _standings(self) -> pd.DataFrame:
         ratings = self.league[["elo", "elo_low", "elo_high"]].round().astype("int64")
@@ -65,7 +70,7 @@ class Marks(Record):
         ends = grades["grade"], grades["grade_low"], grades["grade_high"]
         return grades[columns].assign(
             verdict=list(map(verdict, grades["unbeatable"], grades["status"])),
-            grade=list(map(grade_text, *ends)),
+            grade=list(map(points, *ends)),
             **{name: grades[name].map("{:.1f}".format) for name in marks},
         )
 

@@ -112,8 +112,10 @@ def _file_and_function(entry: object, interface: Interface) -> tuple[str, str]:
         raise NoughtsError(f"entry must be text, as in 'bot.py:move', not {shown(entry)}.")
     file, colon, function = (entry or "").rpartition(":")
     if not colon and (interface.command or Path(function).suffix.lower() in ENDINGS):
-        file, function = function, ""
-    file, function = file.strip().replace("\\", "/"), function.strip()
+        file = function
+        function = ""
+    file = file.strip().replace("\\", "/")
+    function = function.strip()
     if function and (interface.command or interface.adapter):
         raise NoughtsError(
             f"With a command or an adapter, entry names only the student's file, so leave out "

@@ -22,7 +22,9 @@ OPENING_ALLOWANCE = (24, 6, 2)
 LARGE_BOARD_WEIGHTS = {"soundness": 0, "strength": 0, "tactics": 35, "matches": 40}
 #: With tactics or matches, the total limit lets an agent take nearly all of `move` on every move.
 TOTAL_WITH_ROUNDS = 15_000
-N_ROUNDS, N_POSITIONS, OPENING_MOVES = 16, 1000, 2
+N_ROUNDS = 16
+N_POSITIONS = 1000
+OPENING_MOVES = 2
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ import numpy as np
 
 from noughts.analysis.mistakes import VALUE_NAMES
 from noughts.base.compiled import Array
+from noughts.base.words import counted
 from noughts.game.marks import DRAW, PLAYING, SEATS
 from noughts.game.rules import Game
 from noughts.game.solver import LOSS, WIN, searchable
 from noughts.reporting.annotations import UNKNOWN, Annotation
 from noughts.reporting.look import WINNER_NAMES
 from noughts.reporting.sheets import move_name
-from noughts.reporting.wording import counted, game_name, variant_rules
+from noughts.reporting.wording import either, game_name, variant_rules
 
-MOST_LISTED = 6
 MOST_LOSSES_LABELLED = 24
 
 
@@ -148,8 +148,4 @@ def _listed(mask: Array, game: Game) -> str:
         words = [str(column + 1) for column in sorted(cell % game.cols for cell in cells)]
     else:
         words = [game.names[cell] for cell in cells]
-    if len(words) > MOST_LISTED + 1:
-        words[MOST_LISTED:] = [f"{len(words) - MOST_LISTED} others"]
-    *others, last = words
-    either = f"{', '.join(others)} or {last}" if others else last
-    return f"column {either}" if game.gravity else either
+    return f"column {either(words)}" if game.gravity else either(words)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from noughts.agents.rules import Random
 from noughts.analysis.study import Study
 from noughts.base.checks import one_of
+from noughts.base.words import counted
 from noughts.game.rules import Game
 from noughts.game.solver import searchable
 from noughts.reporting.descriptions import STYLE_AIMS, describe
@@ -60,7 +61,7 @@ def _metadata(study: Study) -> Markdown:
     has["mistakes"] = any(len(check.mistakes) for check in study.audits)
     has["networks"] = has["accuracy"] or has["history"] or has["calibration"]
     count = len(study.agents)
-    subtitle = f"{count} agent{'s' * (count > 1)} on {_board(study.game)}"
+    subtitle = f"{counted(count, 'agent')} on {_board(study.game)}"
     values = {"game": game_title(study.game), "subtitle": subtitle, "has": has}
     block = "".join(f"{name}: {json.dumps(value)}\n" for name, value in values.items())
     return Markdown(f"\n---\n{block}---\n{PRINT_STYLE}")

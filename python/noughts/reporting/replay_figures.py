@@ -10,6 +10,7 @@ from noughts.agents.playing import FORFEIT_WORD, line_text
 from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
+from noughts.base.words import counted
 from noughts.game.boards import line_cells
 from noughts.game.histories import board_after
 from noughts.game.marks import PLAYING, SEATS, X
@@ -18,7 +19,6 @@ from noughts.reporting import look
 from noughts.reporting.annotations import winner_of
 from noughts.reporting.sheets import MARKS, MOST_FRAMES, Sheet, move_name
 from noughts.reporting.spec import Call, Figure, call
-from noughts.reporting.wording import counted
 from noughts.simulation.games import Games
 
 MOST_CELLS_IN_FRAMES = 49

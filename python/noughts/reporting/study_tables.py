@@ -9,6 +9,7 @@ from noughts.analysis.quiz import ALL
 from noughts.analysis.statistics import likely_range
 from noughts.analysis.study import Study
 from noughts.base.frames import TEXT
+from noughts.base.words import counted
 from noughts.reporting.annotations import Annotator, winner_of
 from noughts.reporting.commentary import blame
 from noughts.reporting.look import percent
@@ -17,7 +18,7 @@ from noughts.reporting.odds import how_often_it_works
 from noughts.reporting.rate_figures import FEW_GAMES
 from noughts.reporting.replay_figures import moves_of
 from noughts.reporting.scoreboard import scoreboard
-from noughts.reporting.wording import Row, counted, elo, how_often, in_games, method, rate
+from noughts.reporting.wording import Row, elo, how_often, in_games, method, rate
 
 MOST_MOVES_WRITTEN = 9
 

@@ -23,6 +23,7 @@ from noughts.base import limits
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
 from noughts.base.seeds import child_seed
+from noughts.base.words import counted
 from noughts.base.workers import Workers
 from noughts.files.questioning import answers_of
 from noughts.game.codes import has_cheap_graph, has_graph
@@ -138,7 +139,7 @@ def _with_usual_openings(agents: list[Agent], trial: Trial, notes: list[str]) ->
 
 def _counted(openings: Openings) -> str:
     count = len(openings.lines)
-    return f"{'a sample of ' if openings.unplayed else ''}{count:,} opening{'s' * (count > 1)}"
+    return f"{'a sample of ' if openings.unplayed else ''}{counted(count, 'opening')}"
 
 
 def _default_budget(trial: Trial) -> int:

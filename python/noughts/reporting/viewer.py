@@ -9,6 +9,7 @@ import numpy as np
 
 from noughts.base.errors import NoughtsError
 from noughts.base.progress import progress
+from noughts.base.words import counted
 from noughts.game.boards import line_cells
 from noughts.game.histories import board_after
 from noughts.game.marks import PLAYING, SEATS, X
@@ -18,7 +19,6 @@ from noughts.reporting.annotations import UNKNOWN, Annotation, Annotator, winner
 from noughts.reporting.replay_figures import moves_of, numbered_games
 from noughts.reporting.spec import Figure
 from noughts.reporting.widgets import Widget, packed, unpacked
-from noughts.reporting.wording import counted
 
 _LETTERS = np.array(list("?.LDW"))  # for the values from UNKNOWN up
 

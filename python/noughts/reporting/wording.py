@@ -1,4 +1,4 @@
-"""How a study's sentences and tables write names, lists and rates."""
+"""How sentences and tables write names, lists and rates."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -9,6 +9,7 @@ from noughts.reporting.look import percent
 
 Row = Mapping[Any, Any]
 MOST_NAMED = 7
+MOST_CHOICES = 6
 _GAME_NAMES = {
     NAMED_GAMES["tic_tac_toe"]: "tic-tac-toe",
     NAMED_GAMES["connect_four"]: "Connect Four",
@@ -25,6 +26,14 @@ def joined(items: Iterable[str]) -> str:
     """Write `a, b and c`."""
     *others, last = items
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def either(words: list[str]) -> str:
+    """Write `a, b or c`. Of a long list, only the first few are named."""
+    if len(words) > MOST_CHOICES + 1:
+        words = [*words[:MOST_CHOICES], f"{len(words) - MOST_CHOICES} others"]
+    *others, last = words
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def names(agents: Iterable[object], most: int = MOST_NAMED) -> str:
@@ -51,9 +60,19 @@ def variant_rules(game: Game) -> str:
     return " ".join(VARIANTS[name] for name in game.variants)
 
 
+def bracketed(value: str, low: str, high: str) -> str:
+    """Write a figure with the ends of its interval, unless they read alike."""
+    return value if low == high else f"{value} ({low} to {high})"
+
+
 def with_interval(value: float, low: float, high: float) -> str:
     """Write a share with its interval."""
     return f"{percent(value)} ({percent(low).rstrip('%')} to {percent(high).rstrip('%')})"
+
+
+def points(value: float, low: float, high: float) -> str:
+    """Write a grade or a mark, with its interval if it has one."""
+    return bracketed(f"{value:.1f}", f"{low:.1f}", f"{high:.1f}")
 
 
 def rate(row: Row, column: str) -> str:
@@ -85,15 +104,10 @@ def elo(row: Row) -> str:
     value, low, high = (
         f"{round(row[key]):d}".replace("-", "−") for key in ("elo", "elo_low", "elo_high")
     )
-    return value if low == high else f"{value} ({low} to {high})"
+    return bracketed(value, low, high)
 
 
 def method(row: Row) -> str:
     """Say how a row was found."""
     sampled = row["method"] == "sampled"
     return f"sampled, {int(row['n_games']):,} games" if sampled else str(row["method"])
-
-
-def counted(count: int, noun: str) -> str:
-    """Write `1 move` or `7 moves`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -10,6 +10,7 @@ from noughts.base import limits
 from noughts.base.compiled import Array, kernel
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.frames import TEXT
+from noughts.base.words import counted
 from noughts.game.forms import as_list, game_from
 from noughts.game.marks import DRAW, EMPTY, PLAYING, O, X
 from noughts.game.notation import cell_columns, move_texts
@@ -105,7 +106,7 @@ class Games:
         players = f", {self.x} against {self.o}" if named else ""
         x, draw, o = (np.count_nonzero(self.winners == result) for result in (X, DRAW, O))
         return (
-            f"<{len(self):,} game{'s' * (len(self) != 1)} on {self.game}{players}: "
+            f"<{counted(len(self), 'game')} on {self.game}{players}: "
             f"X won {x:,}, O won {o:,}, {draw:,} drawn>"
         )
 

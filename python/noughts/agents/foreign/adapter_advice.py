@@ -40,7 +40,8 @@ def for_own_board(function_name: str, language: str) -> str:
     """Write the adapter for a function or a method that takes a board of its own class."""
     kind, dot, method = function_name.rpartition(".")
     if not method.isidentifier():
-        dot, method = "", "choose"
+        dot = ""
+        method = "choose"
     if language == "R":
         return _OWN_BOARD[language].format(call=f"program${method}")
     is_method = dot and kind.isidentifier()

@@ -37,7 +37,10 @@ class Reader:
     """Reads one function's replies under one convention."""
 
     def __init__(self, name: str, language: str, convention: Convention, game: Game) -> None:
-        self.name, self.language, self.convention, self.game = name, language, convention, game
+        self.name = name
+        self.language = language
+        self.convention = convention
+        self.game = game
         self.first = convention.first_cell
 
     def read(self, reply: Reply, board: Array) -> Array | BadAnswerError:
@@ -84,7 +87,8 @@ class Reader:
         raise NoughtsError(f"It has no part {shown(pick)} to pick.")
 
     def _policy(self, reply: Reply, board: Array, legal: Array) -> Array:
-        answer, kind = self.picked(reply.answer), self.convention.answer
+        answer = self.picked(reply.answer)
+        kind = self.convention.answer
         if kind in ("scores", "probabilities"):
             numbers = self._numbers(answer, board)
             return np.asarray(by_cell(numbers[None], legal[None], kind, tie=0)[0])
@@ -107,7 +111,8 @@ class Reader:
         return policy if len(cells) == 1 else np.asarray(policy / policy.sum())
 
     def _cell(self, value: object, board: Array | None = None) -> int:
-        game, own = self.game, self.first == FIRST_CELL[self.language]
+        game = self.game
+        own = self.first == FIRST_CELL[self.language]
         value = _as_number(value)
         try:
             cell = cell_index(game, value, first=self.first, board=board)
@@ -135,7 +140,8 @@ class Reader:
     def _pairs(self, values: list[object]) -> list[int]:
         if len(values) % 2:
             raise NoughtsError("It must give a row and a column.")
-        rows, cols = self.game.rows, self.game.cols
+        rows = self.game.rows
+        cols = self.game.cols
         return [
             self._upright(self._index(row, rows, "Rows") * cols + self._index(col, cols, "Columns"))
             for row, col in zip(values[::2], values[1::2], strict=True)
@@ -146,7 +152,8 @@ class Reader:
 
     def _changed_cell(self, answer: object, left: object, board: Array) -> int:
         """Find the change in the board that came back, or else in the one that it was given."""
-        convention, players = self.convention, movers(board[None])
+        convention = self.convention
+        players = movers(board[None])
         before = symbols_on(in_view(board[None], players, convention)[0], convention, self.game)
         after = next(filter(None, (self._board(one) for one in (answer, left))), before)
         if convention.shape == "text":
@@ -187,7 +194,8 @@ class Reader:
 
     def _keyed_cells(self, keys: list[object], board: Array) -> list[int]:
         """Under gravity, keys that are all columns stand for the cells where marks would land."""
-        cells, columns = [], []
+        cells = []
+        columns = []
         for key in keys:
             if len(pair := flattened(key)) == 2:
                 cells += self._pairs(pair)
@@ -276,7 +284,9 @@ def _items(value: Any, depth: int) -> Iterator[object]:
     elif isinstance(value, Mapping):
         yield from _items(list(value.values()), depth)
     elif isinstance(value, list | tuple | set | frozenset | range):
-        for item in value[:1000] if isinstance(value, range) else value:
+        if isinstance(value, range):
+            value = value[:1000]
+        for item in value:
             yield from _items(item, depth - 1)
     elif hasattr(value, "__array__"):
         yield from np.asarray(untensored(value)).ravel().tolist()

@@ -28,7 +28,8 @@ class Answers:
     """The answers to a batch as they come in: moves, chances of failing, and the first failure."""
 
     def __init__(self, policy: Array) -> None:
-        self.policy, self.failing = policy, np.zeros(len(policy))
+        self.policy = policy
+        self.failing = np.zeros(len(policy))
         self.failure: BadAnswerError | None = None
         self.illegal: IllegalAnswerError | None = None
 
@@ -50,7 +51,8 @@ class ForeignAgent(Agent):
     warns_of_illegal_moves = True
 
     def __init__(self, name: str, *, exact: bool | None = None, on_error: str = "raise") -> None:
-        self.name, self.on_error = name, one_of(on_error, "choice for on_error", ON_ERROR)
+        self.name = name
+        self.on_error = one_of(on_error, "choice for on_error", ON_ERROR)
         self.declared = None if exact is None else flag(exact, "exact")
         self.unproven = self.declared is None
         self.inexact = "it was declared with exact=False" if self.declared is False else ""

@@ -41,7 +41,8 @@ class BatchAgent(ForeignAgent):
         except BadAnswerError as error:
             found = Answers(np.zeros(boards.shape))
             if len(boards) == 1 or self.on_error == "raise":
-                found.failing[:], found.failure = 1, error
+                found.failing[:] = 1
+                found.failure = error
                 return found
             for row in range(len(boards)):  # to find which boards are at fault
                 one = self.answers(boards[row : row + 1], game, rng, probe)
@@ -112,7 +113,8 @@ def _normalise(given: Array, legal: Array, policy: Array, failing: Array) -> Non
             total += share
             sound &= (share == 0) | ((share > 0) & legal[row, cell])
         if not (sound and abs(total - 1) < 1e-5):
-            policy[row], failing[row] = 0, 1
+            policy[row] = 0
+            failing[row] = 1
         elif total != 1:
             for cell in range(given.shape[1]):
                 policy[row, cell] /= total

@@ -38,7 +38,9 @@ def ways_to_answer(shown: Convention, game: Game) -> list[dict[str, object]]:
         return [{}]
     own = shown.first_cell
     firsts = [own] if shown.container in ("padded", "dict") else [own, 1 - own]
-    kinds = ["cell", "row_col", *["column"] * game.gravity]
+    kinds = ["cell", "row_col"]
+    if game.gravity:
+        kinds.append("column")
     places = [{"answer": kind, "first_cell": first} for kind in kinds for first in firsts]
     picks = [own, own + 1, (own, own + 1), (own + 1, own + 2)]
     parts = [place | {"pick": pick} for pick in picks for place in places]

@@ -7,7 +7,8 @@ from functools import cached_property
 from noughts.agents.base import Agent
 from noughts.agents.foreign.conventions import Convention, undecided
 from noughts.agents.foreign.notes import rule_of, sentences, written_in_full
-from noughts.agents.foreign.ranking import MOST_BOARDS, STRONG, Ranking, accuracy, leads, ranked
+from noughts.agents.foreign.ranking import STRONG, Ranking, accuracy, leads, ranked
+from noughts.base import limits
 from noughts.base.errors import NoughtsError, warn
 from noughts.game.rules import Game
 
@@ -29,7 +30,7 @@ class Contest:
     make: Callable[[Convention], Agent]
     least: float = STRONG
     margin: float = 1
-    most: int = MOST_BOARDS
+    most: int = limits.RANKING_BOARDS
 
     @cached_property
     def ranking(self) -> Ranking:

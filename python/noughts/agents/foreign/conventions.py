@@ -104,7 +104,9 @@ def _in_r(value: object) -> str:
     if isinstance(value, tuple):
         nested = any(isinstance(item, tuple) for item in value)
         return f"{'list' if nested else 'c'}({', '.join(map(_in_r, value))})"
-    return "NA" if value is None else f'"{value}"' if isinstance(value, str) else str(value)
+    if value is None:
+        return "NA"
+    return f'"{value}"' if isinstance(value, str) else str(value)
 
 
 def checked_changes(given: object) -> dict[str, Any]:

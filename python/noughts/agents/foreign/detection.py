@@ -61,7 +61,8 @@ def detect(caller: Caller, name: str, game: Game) -> Convention:
 
 
 def _refusal(search: "Search") -> NoughtsError:
-    language, miss = search.caller.language, search.nearest
+    language = search.caller.language
+    miss = search.nearest
     default = default_for(language)
     own = search.own_board
     if own and miss and not miss.boards_passed:
@@ -94,10 +95,13 @@ class Search:
     """
 
     def __init__(self, caller: Caller, name: str, game: Game, steps: int) -> None:
-        self.caller, self.name, self.game = caller.on_trial(STEPS[-1]), name, game
+        self.caller = caller.on_trial(STEPS[-1])
+        self.name = name
+        self.game = game
         self.first_caller = caller.on_trial(steps)
         self.trial = trial_of(game)
-        self.cut_short, self.most_cut_short = 0, WASTED_STEPS // steps
+        self.cut_short = 0
+        self.most_cut_short = WASTED_STEPS // steps
         self.nearest: Miss | None = None
         self.own_board: BadAnswerError | None = None
         self._advance: Callable[[float], None] = lambda _: None
@@ -109,22 +113,28 @@ class Search:
 
     def fits(self, first: Convention | None = None) -> Iterator[Fit]:
         """Yield the conventions that play legally. A flawless one stands for its close kin."""
-        settled, endless = set(), set()
+        settled = set()
+        endless = set()
         ways = [*filter(None, [first]), *ways_to_show(self.caller.language, self.game)]
         with progress(f"Trying conventions on {self.name}", len(ways)) as self._advance:
             for shown in ways:
                 kin = shown.symbols[:2], shown.view, shown.shape == "grid"
-                blank, cut_short = (shown.symbols[2], shown.shape, shown.container), self.cut_short
+                blank = (shown.symbols[2], shown.shape, shown.container)
+                cut_short = self.cut_short
                 if kin not in settled and blank not in endless and not self.has_given_up:
-                    for fit in self.answers_that_fit(shown, ways_to_answer(shown, self.game))[:1]:
-                        settled |= {kin} if fit.flawless else set()
-                        yield fit
-                    endless |= {blank} if self.cut_short > cut_short else set()
+                    found = self.answers_that_fit(shown, ways_to_answer(shown, self.game))
+                    if found:
+                        if found[0].flawless:
+                            settled.add(kin)
+                        yield found[0]
+                    if self.cut_short > cut_short:
+                        endless.add(blank)
                 self._advance(1)
 
     def answers_that_fit(self, shown: Convention, answers: list[dict[str, object]]) -> list[Fit]:
         """Ask about each board until no way of answering is left that has always been legal."""
-        agent, trial = FunctionAgent(self.caller, self.name, shown), self.trial
+        agent = FunctionAgent(self.caller, self.name, shown)
+        trial = self.trial
         rows: dict[Reader, list[Array]] = {}
         gives_chances = True
         for number, board in enumerate(trial.boards):

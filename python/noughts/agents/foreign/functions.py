@@ -28,6 +28,7 @@ from noughts.agents.foreign.showing import (
 from noughts.agents.foreign.signatures import MOVER, MOVES, OTHER, Seating, seating
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, warn
+from noughts.base.words import counted
 from noughts.game.histories import Opening
 from noughts.game.marks import EMPTY, X, movers
 from noughts.game.rules import CONNECT_FOUR, Game
@@ -50,11 +51,9 @@ class FunctionAgent(ForeignAgent):
         **options: Any,
     ) -> None:
         super().__init__(name, **options)
-        self.convention, self.full_convention, self.advice = (
-            convention.mapping(),
-            convention,
-            advice,
-        )
+        self.convention = convention.mapping()
+        self.full_convention = convention
+        self.advice = advice
         own_functions = convention.encode or convention.predict
         self.caller = (
             caller.composed(convention.encode, convention.predict) if own_functions else caller
@@ -209,7 +208,8 @@ class FunctionAgent(ForeignAgent):
         self, asked: Any, game: Game, rng: Generator, probe: Probe | None, failures: int
     ) -> list[Reply] | None:
         """Numbers may be meant as a list or as an array. The first error under lists settles it."""
-        as_lists, self._may_want_array = self.full_convention, False
+        as_lists = self.full_convention
+        self._may_want_array = False
         self.full_convention = as_lists.changed({"container": "array"})
         replies = self.calls(asked, game, rng, probe)
         if _count_failures(replies) < failures:
@@ -221,13 +221,14 @@ class FunctionAgent(ForeignAgent):
         self, board: Array, player: int, game: Game, script: Sequence[Draw] = ()
     ) -> Question:
         """Prepare the call for one player on one board."""
-        convention, symbols = self.full_convention, own_symbols(player, self.full_convention)
+        convention = self.full_convention
+        symbols = own_symbols(player, self.full_convention)
         picks = [pick for _, pick in script]
         moves = self._following.moves_to(board, player, game) if self.takes_moves else ()
         if convention.shape == "connectx":
             observation, configuration = connectx_call(board, player, game)
-            wanted = len(self.caller.parameters) > 1
-            return Question(observation, 0, [configuration] * wanted, {}, picks, seat=player)
+            extras = [configuration] if len(self.caller.parameters) > 1 else []
+            return Question(observation, 0, extras, {}, picks, seat=player)
         if convention.view == "mover" and player != X:
             board = swapped(board)
         told = {MOVER: symbols[MOVER], OTHER: symbols[OTHER]}
@@ -310,7 +311,7 @@ def _numbers(reader: Reader, reply: Reply, board: Array) -> Array:
     except (TypeError, ValueError):
         numbers = np.zeros(0)
     if len(numbers) != width or not np.isfinite(numbers).all():
-        raise reader.failed(reply, board, f"It must give {width} number{'s' * (width > 1)}.")
+        raise reader.failed(reply, board, f"It must give {counted(width, 'number')}.")
     return numbers
 
 

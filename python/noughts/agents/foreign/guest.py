@@ -144,13 +144,15 @@ class Guest:
 
         alarm = Alarm()
         answer = error = None
-        began, cpu_began = time.perf_counter(), _cpu_time()
+        began = time.perf_counter()
+        cpu_began = _cpu_time()
         try:
             with np.errstate(over="log", call=alarm) if may_overflow else nullcontext():
                 answer = self.function(*arguments, **question.keywords)
         except (Exception, SystemExit) as raised:
             error = raised
-        seconds, cpu = time.perf_counter() - began, _cpu_time() - cpu_began
+        seconds = time.perf_counter() - began
+        cpu = _cpu_time() - cpu_began
 
         too_big = isinstance(error, OverflowError) and "int8" in str(error)
         if may_overflow and (alarm.rang or too_big):

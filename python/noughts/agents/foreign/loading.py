@@ -138,7 +138,8 @@ def step_limited(function: Callable[..., object], steps: int) -> Callable[..., o
     """Shown the wrong symbols, a function may wait for ever for a free cell, or ask a person."""
 
     def limited(*arguments: object, **keywords: object) -> object:
-        left, before = steps, sys.gettrace()
+        left = steps
+        before = sys.gettrace()
 
         def count(*_: object) -> Any:
             nonlocal left

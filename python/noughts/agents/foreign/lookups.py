@@ -29,7 +29,8 @@ class TableCaller(Caller):
     parameters = (Parameter("board", required=True),)
 
     def __init__(self, table: Mapping[Any, Any], cells: int) -> None:
-        self.table, self.cells = table, cells
+        self.table = table
+        self.cells = cells
         self._entries: dict[Key, Any] | None = None
 
     @property
@@ -102,7 +103,8 @@ def _indexed(table: Mapping[Any, Any], cells: int) -> dict[Key, Any]:
     strays = []
     for key, value in table.items():
         symbols = _symbols(key, cells)
-        board, move = symbols[:cells], symbols[cells:]
+        board = symbols[:cells]
+        move = symbols[cells:]
         if len(board) < cells or len(move) > 2:
             strays.append(key)
         elif move:

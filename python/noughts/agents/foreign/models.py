@@ -68,14 +68,18 @@ class ModelAgent(BatchAgent):
         looking = {key: options.pop(key) for key in ("style", "depth") if key in options}
         if convention.answer == "outcome":
             chooser = Chooser(ForeignEvaluator(Forecasting(outputs, convention), game), **looking)
-            self.evaluator, self.style, self.depth = chooser.evaluator, chooser.style, chooser.depth
+            self.evaluator = chooser.evaluator
+            self.style = chooser.style
+            self.depth = chooser.depth
             give: Callable[[Array, Game, Generator], Array] = chooser.choose
         elif looking:
             raise NoughtsError("style and depth are for a model whose answer is an outcome.")
         else:
             give = _Playing(outputs, convention)
         super().__init__(give, name, **options)
-        self.game, self.full_convention, self.convention = game, convention, convention.mapping()
+        self.game = game
+        self.full_convention = convention
+        self.convention = convention.mapping()
         self.outputs = outputs
 
 

@@ -19,7 +19,8 @@ from noughts.game.rules import Game
 
 def network_agent(network: Network, name: str, request: Request) -> Agent:
     """Make an agent of a network. With no convention, it is taken to read `encode()`."""
-    game, options = request.game or Game(), request.options
+    game = request.game or Game()
+    options = request.options
 
     def make(convention: Convention, **options: Any) -> Agent:
         outputs = NetworkOutputs(network, convention, game)

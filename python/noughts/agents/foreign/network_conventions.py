@@ -54,7 +54,8 @@ def common_conventions(network: Network, game: Game) -> Iterator[Convention]:
     for width, codes in _CODES.items():
         if not network.takes(Convention(symbols=codes[0]), game):
             continue
-        for shape in ("flat", "planes") if width > 1 else ("flat",):
+        shapes = ["flat", "planes"] if width > 1 else ["flat"]
+        for shape in shapes:
             start = default_convention(network, game, {"symbols": codes[0], "shape": shape})
             yield from _readings(start, codes)
 

@@ -65,7 +65,8 @@ class NetworkOutputs:
             self._run = network.runner(convention, game)
 
     def __call__(self, boards: Array, players: Array) -> Array:
-        answer, heads = self.convention.answer, self.heads(boards, players)
+        answer = self.convention.answer
+        heads = self.heads(boards, players)
         wanted = {"value": (1,), "outcome": (len(self.convention.outcomes),)}
         widths = wanted.get(answer, move_widths(self.game))
         fitting = [
@@ -112,7 +113,8 @@ def move_widths(game: Game) -> tuple[int, ...]:
 
     One more than the cells is a value beside them.
     """
-    return game.cells, game.cells + 1, *[game.cols] * game.gravity
+    by_cell = (game.cells, game.cells + 1)
+    return (*by_cell, game.cols) if game.gravity else by_cell
 
 
 def encoded(boards: Array, players: Array, convention: Convention, game: Game) -> list[Any]:

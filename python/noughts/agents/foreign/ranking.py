@@ -68,7 +68,8 @@ def _accuracy(agent: Agent, game: Game, most: int) -> tuple[float, Array]:
 @lru_cache(maxsize=4)
 def _questions(game: Game) -> tuple[Array, Array]:
     """Past the small boards, the best moves are the wins and blocks in some random games."""
-    small, rng = has_cheap_graph(game), generator(0)
+    small = has_cheap_graph(game)
+    rng = generator(0)
     boards = game.positions() if small else random_boards(game)
     boards = rng.permutation(boards[game.winner(boards) == PLAYING])
     best = (Perfect() if small else OneStep()).choose(boards, game, rng) > 0

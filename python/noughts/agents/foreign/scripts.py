@@ -75,7 +75,8 @@ class Home:
             folders = list(map(str, self._folders))
             sys.modules.update(self._modules)
             sys.path[:0] = folders
-            wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+            wrote_none = sys.dont_write_bytecode
+            sys.dont_write_bytecode = True
             try:
                 yield
             finally:

@@ -69,7 +69,9 @@ def symbols_on(board: Array, convention: Convention, game: Game) -> list[Any]:
 def is_numeric(convention: Convention) -> bool:
     """Tell whether an array of numbers can hold its symbols."""
     empty = convention.symbols[2]
-    labels = () if empty == NUMBER else empty if isinstance(empty, tuple) else (empty,)
+    labels = empty if isinstance(empty, tuple) else (empty,)
+    if empty == NUMBER:
+        labels = ()
     return bool(convention.width) or all(
         isinstance(one, Real) for one in (*convention.symbols[:2], *labels)
     )
@@ -83,7 +85,8 @@ def container_of(convention: Convention) -> str:
 
 def show(board: Array, convention: Convention, game: Game) -> Any:
     """Make a function's argument from a board that is already in view."""
-    container, shape = container_of(convention), convention.shape
+    container = container_of(convention)
+    shape = convention.shape
     if container == "array" and shape == "flat" and convention.symbols == PLAIN:
         return from_origin(board, convention, game).copy()
     items = symbols_on(board, convention, game)

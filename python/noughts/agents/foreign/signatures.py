@@ -7,7 +7,9 @@ from typing import NamedTuple
 from noughts.agents.foreign.guest import Parameter
 from noughts.base.errors import NoughtsError
 
-MOVER, OTHER, MOVES = 0, 1, 2
+MOVER = 0
+OTHER = 1
+MOVES = 2
 _ALWAYS = ("player", "mark", "me", "turn")
 _SEARCH = re.compile("depth|alpha|beta|max", re.IGNORECASE)
 _WORDS = {

@@ -24,7 +24,8 @@ _WAITING_SECONDS = 0.002
 
 def advice(agent: FunctionAgent, failure: BadAnswerError, game: Game) -> str:
     """Name a convention under which a function that has failed would play legally."""
-    own, caller = agent.full_convention, agent.caller
+    own = agent.full_convention
+    caller = agent.caller
     if own.beyond_detection:
         return ""
     search = _ThriftySearch(agent, game)
@@ -78,7 +79,8 @@ class _ThriftySearch(Search):
         )
 
     def reply(self, agent: FunctionAgent, board: Array, number: int) -> Reply:
-        began, computed = time.perf_counter(), time.thread_time()
+        began = time.perf_counter()
+        computed = time.thread_time()
         reply = super().reply(agent, board, number)
         seconds = time.perf_counter() - began
         computed = time.thread_time() - computed

@@ -29,7 +29,8 @@ def table_agent(table: Mapping[Any, Any], name: str, request: Request, language:
     """Make an agent of a mapping from boards to moves, scores or values, written in a language."""
     if not table:
         raise NoughtsError("The table is empty. It needs a key for each board.")
-    game, changes = request.game or Game(), request.changes
+    game = request.game or Game()
+    changes = request.changes
     caller = TableCaller(table, game.cells)
     default = default_for(language)
     if not {"encode", "predict"} & set(changes):

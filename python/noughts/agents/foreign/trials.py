@@ -86,8 +86,10 @@ def leaders_of(fits: list[Fit], trial: Trial, language: str) -> list[Fit]:
 def trial_of(game: Game) -> Trial:
     """Choose a few boards of each kind for each seat, the fullest first."""
     boards = random_boards(game)
-    players, (wins, threats) = movers(boards), wins_and_blocks(boards, game)
-    can_win, must_block = wins.any(axis=1), (threats & ~wins).any(axis=1)
+    players = movers(boards)
+    (wins, threats) = wins_and_blocks(boards, game)
+    can_win = wins.any(axis=1)
+    must_block = (threats & ~wins).any(axis=1)
     blocks = threats & (~can_win & (threats.sum(axis=1) == 1))[:, None]
     if has_cheap_graph(game):  # a search may prefer a slower win, and give up a lost game
         values = graph_of(game).move_values(boards)

@@ -153,7 +153,8 @@ def time_limit(seconds: float) -> Iterator[None]:
         while not ended.wait(wait):
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(error))
             wake()
-            error, wait = _StillOutOfTime, _SECONDS_BETWEEN_STOPS
+            error = _StillOutOfTime
+            wait = _SECONDS_BETWEEN_STOPS
 
     with _waker() as wake:
         timer = threading.Thread(target=keep_time, args=[wake], daemon=True)

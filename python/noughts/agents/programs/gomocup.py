@@ -19,7 +19,8 @@ from noughts.game.rules import Game
 _MOVE = re.compile(r"(SUGGEST\s+)?(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})", re.IGNORECASE)
 _REMARKS = ("MESSAGE", "DEBUG")
 _UNLIMITED_TIME_LEFT = 2147483647
-_OWN, _OPPONENT = 1, 2
+_OWN = 1
+_OPPONENT = 2
 
 
 class Gomocup(Protocol):
@@ -121,7 +122,8 @@ def _cell(answer: str, game: Game) -> int:
     match = _MOVE.fullmatch(answer)
     if match is None:
         raise StoppedError("error", f"{shown(answer)} is not a move, such as 10,10.")
-    column, row = int(match[2]), int(match[3])
+    column = int(match[2])
+    row = int(match[3])
     if not (0 <= column < game.cols and 0 <= row < game.rows):
         raise StoppedError("error", f"{column},{row} is off the board.")
     return row * game.cols + column

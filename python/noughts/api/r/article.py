@@ -40,7 +40,8 @@ def _tables() -> dict[str, object]:
     """
     places = np.arange(3**GAME.cells)
     boards = (places[:, None] // _POWERS % 3).astype(np.int8)
-    free, results = legal_cells(boards, GAME), winners(boards, GAME)
+    free = legal_cells(boards, GAME)
+    results = winners(boards, GAME)
     _, first, choice = np.unique(free @ _POWERS, return_index=True, return_inverse=True)
     following = places[:, None] + marks.movers(boards)[:, None] * _POWERS + 1
     return {
@@ -64,7 +65,8 @@ def _text(board: Array) -> str:
 
 
 def _move(value: object, player: object, move: object) -> Array:
-    board, cell = _board(value), cell_index(GAME, move, first=1)
+    board = _board(value)
+    cell = cell_index(GAME, move, first=1)
     if not legal_cells(board[None], GAME)[0, cell]:
         owner = marks.SEATS[board[cell]]
         raise NoughtsError(
@@ -77,8 +79,9 @@ def _move(value: object, player: object, move: object) -> Array:
 def _one_hot(cells: Array) -> Array:
     numbers = pd.DataFrame(cells).apply(pd.to_numeric, errors="coerce").to_numpy(np.float64)
     missing = pd.isna(cells)
-    for value in cells[~missing & ~np.isin(numbers, (0, 1, 2))][:1]:
-        raise NoughtsError(f"A cell holds {shown(value)}. Use 0 for empty, 1 for X and 2 for O.")
+    wrong = cells[~missing & ~np.isin(numbers, (0, 1, 2))]
+    if len(wrong):
+        raise NoughtsError(f"A cell holds {shown(wrong[0])}. Use 0 for empty, 1 for X and 2 for O.")
     return np.where(missing.repeat(2, axis=1), np.nan, one_hot(numbers))
 
 
@@ -129,7 +132,9 @@ def _policy(
     model: _Model, value: object, player: object, style: object, seed: int | None = None
 ) -> Array | None:
     """Without a seed, give None for an agent that may need one, so that R draws it only then."""
-    board, seat, chooser = _board(value), whole(player, "player", most=2), model.player(style)
+    board = _board(value)
+    seat = whole(player, "player", most=2)
+    chooser = model.player(style)
     if not legal_cells(board[None], GAME).any():
         raise NoughtsError(f"There is no move to make on {_text(board)}")
     if isinstance(chooser, Chooser):

@@ -5,6 +5,7 @@ import os
 import queue
 import select
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -139,7 +140,7 @@ class PolledStreams(Pipes):
 
 
 class ThreadedStreams(_TwoPipes):
-    """The same for Windows, where a pipe cannot be polled. Each has a thread, which closes it."""
+    """The same for Windows, whose pipes have no timeout. Each has a thread, which closes it."""
 
     BROKEN = PolledStreams.BROKEN
 
@@ -147,28 +148,34 @@ class ThreadedStreams(_TwoPipes):
         super().__init__()
         self.ends = {"stdin": self._theirs[0], "stdout": self._theirs[1]}
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._incoming: queue.Queue[bytes] = queue.Queue(16)  # bounded, so that a flood waits
-        self._has_ended = self._is_closed = False
-        for work in (self._write_all, self._read_all):
+        self._incoming: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._wanted: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self._is_reading = False
+        for work in (self._write_all, self._read_when_wanted):
             threading.Thread(target=work, daemon=True).start()
 
     def send(self, line: bytes) -> None:
         self._outgoing.put(line)
 
     def read(self, seconds: float) -> bytes | None:
-        if self._has_ended:
-            return None
+        """The thread reads only when asked, so that no line is ever on its way unseen."""
+        if not self._is_reading:
+            if _can_read(self._replies):
+                return os.read(self._replies, _CHUNK).replace(b"\r", b"\n") or None
+            if not seconds:
+                return b""
+            self._is_reading = True
+            self._wanted.put(True)
         try:
             data = self._incoming.get(timeout=seconds)
         except queue.Empty:
             return b""
-        self._has_ended = not data
+        self._is_reading = False
         return data.replace(b"\r", b"\n") or None
 
     def close(self) -> None:
-        self._is_closed = True
         self._outgoing.put(None)
-        self.read(0)  # makes room, in case the thread is waiting for some
+        self._wanted.put(False)
 
     def _write_all(self) -> None:
         with contextlib.suppress(OSError), open(self._requests, "wb") as pipe:
@@ -176,13 +183,24 @@ class ThreadedStreams(_TwoPipes):
                 pipe.write(line)
                 pipe.flush()
 
-    def _read_all(self) -> None:
+    def _read_when_wanted(self) -> None:
         with open(self._replies, "rb", buffering=0) as pipe:
-            while not self._is_closed:
-                data = pipe.read(_CHUNK)
-                self._incoming.put(data)
-                if not data:
-                    return
+            while self._wanted.get():
+                self._incoming.put(pipe.read(_CHUNK))
+
+
+def _can_read(pipe: int) -> bool:
+    """Tell whether a read would end at once, with data or because the pipe is closed."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        try:
+            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0])
+        except BrokenPipeError:
+            return True
+    else:
+        return bool(select.select([pipe], [], [], 0)[0])
 
 
 Private: type[Channel] = Pipes if os.name == "posix" else Files

@@ -22,10 +22,14 @@ from noughts.bridges.r.wire import NA_REAL, Vector, texts
 # R has no count of lines, so a trial's steps become seconds.
 STEPS_A_SECOND = 200_000
 _OUT_OF_TIME = "it ran out of time"  # as caller.R says it
-_ONE_NUMBER = (
-    "It gave sample() the single number {0}, for which R draws from 1:{0}. To pick one of the "
-    "cells x, write x[sample.int(length(x), 1)], or return them all."
-)
+
+
+def sample_hint(number: object) -> str:
+    """Explain what R's sample() does with a single number."""
+    return (
+        f"Given the single number {number}, R's sample() draws from 1:{number}. To pick one "
+        "of the cells x, write x[sample.int(length(x), 1)], or return them all."
+    )
 
 
 class RCaller(Caller):
@@ -91,7 +95,7 @@ def r_reply(reply: dict[str, Any]) -> Reply:
     draws = [(odds, pick) for odds, pick in reply["draws"]]
     if "error" in reply:
         return Reply(failure=Failure(" ".join(reply["error"].split())), draws=draws)
-    hint = _ONE_NUMBER.format(reply["range"]) if reply.get("range") else ""
+    hint = sample_hint(reply["range"]) if reply.get("range") else ""
     return Reply(reply["answer"], draws=draws, board=reply["board"], hint=hint)
 
 

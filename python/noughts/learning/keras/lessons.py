@@ -83,7 +83,7 @@ def _loss(values: Any, outputs: Any) -> Any:
 
     # An illegal move matches no outcome, and so costs nothing.
     outcomes = ops.minimum(values, WIN) - LOSS
-    truth = ops.cast(ops.equal(outcomes[:, :, None], np.float32(OUTCOMES)), "float32")
+    truth = ops.cast(ops.equal(outcomes[:, :, None], np.array(OUTCOMES, np.float32)), "float32")
     wrong_results = -ops.mean(ops.sum(truth * ops.log_softmax(logits), axis=2), axis=1)
 
     leads = logits[:, :, WINS] - logits[:, :, LOSES]

@@ -37,7 +37,8 @@ class Cells:
         return blank[0] + plain.rstrip("\n")
 
     def _plain(self, call: re.Match[str]) -> str:
-        before, method = call["before"], call["method"]
+        before = call["before"]
+        method = call["method"]
         match method, _arguments(call["given"]):
             case "run_cell_magic", [name, _, body] if name in _RUN_THEIR_CODE:
                 return "\n" + self.code(body)

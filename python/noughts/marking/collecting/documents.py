@@ -39,10 +39,13 @@ def markdown_code(content: bytes) -> Code:
     """Blank out all but the chunks that would be run, so that lines keep their numbers."""
     lines = re.split("\r?\n", content.decode("utf-8-sig", "replace"))
     kept: dict[str, list[str]] = {}
-    opening, start, python = None, 0, Cells()
+    opening = None
+    start = 0
+    python = Cells()
     for number, fence in enumerate(map(_FENCE.match, lines)):
         if fence and opening is None:
-            opening, start = fence, number + 1
+            opening = fence
+            start = number + 1
         elif fence and opening and lines[number].strip().startswith(opening[2]) and not fence[3]:
             chunk = [line.removeprefix(opening[1]) for line in lines[start:number]]
             options = [opening[4] or "", *(line for line in chunk if line.startswith("#|"))]

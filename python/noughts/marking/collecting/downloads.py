@@ -23,7 +23,8 @@ from noughts.marking.collecting.unpacking import (
 )
 
 OUTPUTS = ("grades.csv", "report.html", "feedback")
-GRADES_UPLOAD, FEEDBACK_UPLOAD = "upload_grades.csv", "upload_feedback.zip"
+GRADES_UPLOAD = "upload_grades.csv"
+FEEDBACK_UPLOAD = "upload_feedback.zip"
 
 
 @dataclass
@@ -55,7 +56,8 @@ class Download:
         return [path for path in paths if path not in own and path.resolve() != out]
 
     def _unpacked(self, file: Path) -> Path:
-        folder, room = self.new_folder(), Room(limits.CLASS_BYTES / 1e6, limits.CLASS_FILES)
+        folder = self.new_folder()
+        room = Room(limits.CLASS_BYTES / 1e6, limits.CLASS_FILES)
         try:
             archive = open_zip(file)
         except ZIP_ERRORS as error:

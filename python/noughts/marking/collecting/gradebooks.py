@@ -61,7 +61,8 @@ class Gradebook:
 
     def filled(self, percents: Mapping[Row, float]) -> str:
         """Give the file with these rows' grades, on its scale and with its decimal mark."""
-        parts, position = [], 0
+        parts = []
+        position = 0
         for row in sorted(percents, key=lambda row: row.grade.start):
             grade = f"{percents[row] * _number(self.most) / 100:.2f}"
             grade = grade.replace(".", ",") if "," in self.most else grade
@@ -82,9 +83,11 @@ def read_gradebook(given: PathLike) -> Gradebook:
     names = [cell.text for cell in header]
     folded = [name.casefold() for name in names]
     if any(folded[: len(first)] == first for first in _CANVAS_HEADERS):
-        site, read = CANVAS, _canvas
+        site = CANVAS
+        read = _canvas
     elif len(names) > 3 and rows and _PARTICIPANT.fullmatch(rows[0][0].text):
-        site, read = MOODLE, _moodle
+        site = MOODLE
+        read = _moodle
     else:
         raise NoughtsError(
             f"{file.name} does not begin as Moodle's grading worksheet or Canvas's gradebook "
@@ -112,14 +115,16 @@ def _text(file: Path) -> str:
         raise NoughtsError(f"{file.name} is not text. {_AS_IT_CAME}") from None
     if guessed:
         warn(f"{file.name} is not UTF-8, as it was when exported. Check the names in its copy.")
-    return "\ufeff" * content.startswith(codecs.BOM_UTF8) + recoding.decode()
+    mark = "\ufeff" if content.startswith(codecs.BOM_UTF8) else ""
+    return mark + recoding.decode()
 
 
 def _rows(text: str, separator: str, name: str) -> Iterator[Cells]:
     """Give the rows that are not blank. The csv module does not tell where a cell stands."""
     cell = rf'(?P<cell> *"(?P<quoted>(?:[^"]++|"")*+)" *|(?! *")[^{separator}\r\n]*)'
     pattern = re.compile(rf"{cell}(?P<end>{separator}|\r\n?|\n|\Z)")
-    position, row = int(text.startswith("\ufeff")), list[Cell]()
+    position = int(text.startswith("\ufeff"))
+    row = list[Cell]()
     while position < len(text) or row:
         if (found := pattern.match(text, position)) is None:
             raise NoughtsError(
@@ -211,7 +216,8 @@ def _canvas(names: list[str], rows: list[Cells], wanted: str) -> tuple[int, str,
     closed = {"EX": "excused", "N/A": "not open for grading"}
     students = []
     for row in (row for row in rows if row[ids].text):
-        about, grade = tuple(cell.text for cell in row[:last]), row[column]
+        about = tuple(cell.text for cell in row[:last])
+        grade = row[column]
         if not about[ids].isdecimal():
             raise NoughtsError(f"{shown(about[ids])} is no student's ID. {_AS_IT_CAME}")
         name = ", ".join(about[:ids])

@@ -110,7 +110,8 @@ def program_in(file: Path, scheme: Scheme) -> Program | None:
         text = content.decode("utf-8-sig", "replace")
         if ending == ".json":
             return Program(file, SAVED, claim=Claim.SAVED) if _TABLE.match(text) else None
-        scripts, writes = {SCRIPTS[ending]: text}, {}
+        scripts = {SCRIPTS[ending]: text}
+        writes = {}
     found = [
         Program(file, language, code, _claim_in(file, code, language, scheme), writes=writes)
         for language, code in scripts.items()
@@ -181,7 +182,8 @@ def likeliest(programs: list[Program], scheme: Scheme) -> list[Program]:
 
 def companions(program: Program, beside: dict[str, Path], scheme: Scheme) -> list[Path]:
     """Find which of the files beside a program it needs, and which those need in turn."""
-    found, waiting = {program.file.name: program.file}, [program]
+    found = {program.file.name: program.file}
+    waiting = [program]
     for one in waiting:
         for name in sorted(one.mentions & beside.keys() - found.keys()):
             found[name] = beside[name]

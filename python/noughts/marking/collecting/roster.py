@@ -55,7 +55,8 @@ def students_in(paths: list[Path], scheme: Scheme) -> list[Student]:
         if counts[wanted.casefold()] > 1:
             wanted = f"{wanted} ({student.id})" if student.id else next(iter(student.files)).name
         wanted = one_line(wanted).encode()[: limits.STUDENT_NAME_BYTES].decode(errors="ignore")
-        student.name, copies = wanted, 1
+        student.name = wanted
+        copies = 1
         while student.name.casefold() in used:
             copies += 1
             student.name = f"{wanted} ({copies})"

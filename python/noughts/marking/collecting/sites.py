@@ -6,7 +6,8 @@ import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-MOODLE, CANVAS = "Moodle", "Canvas"
+MOODLE = "Moodle"
+CANVAS = "Canvas"
 # Ann Lee_12345_assignsubmission_file_, which is a folder or is followed by a file's name.
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 # What follows the id is the upload's number and name, or else the page that was typed in.
@@ -98,7 +99,9 @@ def _distance(upload: str | None, usual: float) -> float:
 
 
 def _origin(match: re.Match[str]) -> Origin:
-    name, number, file = match["name"], match["id"], match["file"]
+    name = match["name"]
+    number = match["id"]
+    file = match["file"]
     if match.re is _MOODLE:
         # Moodle takes the second part between underscores as the id.
         folder = f"{name.replace('_', ' ').lstrip('. ')}_{number}_assignsubmission_file_"

@@ -69,7 +69,8 @@ def _standing(file: Path, folder: Path, scheme: Scheme) -> tuple[bool, bool, boo
 
 def _working_folder(home: Path, scheme: Scheme) -> Path:
     """Pass through folders that hold only another, unless the course's commands name it."""
-    interface, folder = scheme.interface, home
+    interface = scheme.interface
+    folder = home
     words = [word for step in (*interface.build, interface.command) for word in step]
     tops = {Path(word).parts[0] for word in [*words, *interface.files] if Path(word).parts}
     while len(held := list(folder.iterdir())) == 1 and held[0].is_dir():

@@ -77,7 +77,8 @@ class Collector(ExitStack):
 
     def __init__(self, scheme: Scheme) -> None:
         super().__init__()
-        self.scheme, self.used = scheme, 0
+        self.scheme = scheme
+        self.used = 0
         self.notes: list[str] = []
 
     def whole_class(self, source: Path, out: Path | None) -> list[Submission]:
@@ -116,7 +117,8 @@ class Collector(ExitStack):
         return self._gathered(Student(source.stem, None, files, source.name))
 
     def _gathered(self, student: Student, left_out: Iterable[Item] = ()) -> Submission:
-        home, room = self._new_folder(), Room(self.scheme.limits.size, limits.SUBMISSION_FILES)
+        home = self._new_folder()
+        room = Room(self.scheme.limits.size, limits.SUBMISSION_FILES)
         room.left_out += (one for one in left_out if _within(one, student.files))
         present = {path: place for path, place in student.files.items() if os.path.lexists(path)}
         items = (one for path, to in present.items() for one in files_in(path, home / to, to))
@@ -142,7 +144,8 @@ class Collector(ExitStack):
             notes.append(f"It is in {program.other_language}, which was not set up.")
         if program.source and program.file.suffix.lower() in DOCUMENTS:
             program.file.write_text(program.source, "utf-8", "replace")
-        name, told = one_line(student.name), tuple(map(one_line, notes))
+        name = one_line(student.name)
+        told = tuple(map(one_line, notes))
         return Submission(
             name, student.id, home, program, told, student.origin, folder.relative_to(home)
         )
@@ -196,7 +199,8 @@ def _searched(home: Path, room: Room, scheme: Scheme) -> list[Program]:
         for file in in_order(set(filter(is_zip, home.rglob("*"))) - opened):
             opened.add(file)
             problem = "inside too many zips" if depth == limits.NESTED_ZIPS else _unzip(file, room)
-            room.left_out += [Item(file.name, file, problem=problem)] * bool(problem)
+            if problem:
+                room.left_out.append(Item(file.name, file, problem=problem))
     return found
 
 

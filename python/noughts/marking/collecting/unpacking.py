@@ -57,7 +57,8 @@ class Room:
             if problem := item.problem or self._lack(item) or _written(item):
                 self.left_out.append(item._replace(problem=problem))
             else:
-                self.used, self.files = self.used + item.size, self.files - 1
+                self.used = self.used + item.size
+                self.files = self.files - 1
 
     def _lack(self, item: Item) -> str:
         if self.used + item.size > self.megabytes * 1e6:
@@ -74,7 +75,8 @@ def some_of(names: Iterable[str]) -> str:
     """List the first few different names."""
     different = list(dict.fromkeys(names))
     more = len(different) - NAMES_SHOWN
-    return ", ".join(different[:NAMES_SHOWN]) + f" and {more:,} more" * (more > 0)
+    first = ", ".join(different[:NAMES_SHOWN])
+    return f"{first} and {more:,} more" if more > 0 else first
 
 
 def skipped(items: Iterable[Item]) -> list[str]:
@@ -144,7 +146,8 @@ def texts_in(texts: Mapping[str, str], folder: Path) -> Iterator[Item]:
         parts = parts[-1:] if any(map(_OUTSIDE.fullmatch, parts)) else parts
         if not parts or _OUTSIDE.fullmatch(parts[-1]) or any(map(_DEVICE.fullmatch, parts)):
             continue
-        target, content = folder.joinpath(*parts), text.encode(errors="replace")
+        target = folder.joinpath(*parts)
+        content = text.encode(errors="replace")
         if not os.path.lexists(target):
             yield Item(name, target, len(content), partial(_write, content, target))
 
@@ -184,7 +187,9 @@ def members_of(archive: zipfile.ZipFile, target: Path) -> Iterator[Item]:
             yield Item(name, place, problem=problem)
         else:
             # extract() also replaces the characters that Windows does not allow.
-            member.filename = "/".join(parts) + "/" * name.endswith("/")
+            member.filename = "/".join(parts)
+            if name.endswith("/"):
+                member.filename += "/"
             yield Item(name, place, member.file_size, partial(archive.extract, member, target))
 
 

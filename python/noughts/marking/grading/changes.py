@@ -51,7 +51,8 @@ class Change(NamedTuple):
         """The gain, in words that follow the title."""
         if not self.gain:
             return ", which the next gain depends on"
-        return f", for up to {self.gain:.3g} more point{'s' * (self.gain != 1)}"
+        unit = "point" if self.gain == 1 else "points"
+        return f", for up to {self.gain:.3g} more {unit}"
 
 
 def changes(result: Graded, scheme: Scheme) -> list[Change]:
@@ -59,7 +60,8 @@ def changes(result: Graded, scheme: Scheme) -> list[Change]:
 
     The grade and the gains add up to what it would get with all of them made.
     """
-    evidence, now = result.evidence, result.figures
+    evidence = result.evidence
+    now = result.figures
     cause = known_cause(evidence, scheme.game)
     if now is None:
         title, advice = LOADING if evidence.submission.file else HANDING_IN
@@ -125,7 +127,8 @@ def _total(figures: Figures, weights: Weights) -> float:
 
 def _if_changed(now: Figures, evidence: Evidence) -> dict[Words, Figures]:
     """A game is spoilt by its first flaw. Without that, it would score as the best player's do."""
-    seats, best = evidence.seats, now.best_score
+    seats = evidence.seats
+    best = now.best_score
     _, blundered, only_forfeited = np.mean([seat.flaws.shares for seat in seats], axis=0)
     lost = np.mean([seat.outcome.shares[3 - seat.seat] for seat in seats])
     forfeited = np.mean([seat.outcome.forfeits[seat.seat - X] for seat in seats])
@@ -136,7 +139,8 @@ def _if_changed(now: Figures, evidence: Evidence) -> dict[Words, Figures]:
         return replace(now, clean=exactly(now.clean.value + clean), score=score)
 
     # A forfeit spoils a match or a position whatever the play is like.
-    quizzed, matches = evidence.tactics, evidence.matches
+    quizzed = evidence.tactics
+    matches = evidence.matches
     unanswered = quizzed.forfeits / quizzed.random_rate if quizzed else 0.0
     given_up = float(np.mean([one.shares["forfeit"] for one in matches])) if matches else 0.0
 

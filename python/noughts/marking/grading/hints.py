@@ -8,6 +8,7 @@ import numpy as np
 
 from noughts.agents.foreign.answers import flattened
 from noughts.base.compiled import Array
+from noughts.bridges.r.players import sample_hint
 from noughts.game.boards import legal_cells
 from noughts.game.rules import Game
 from noughts.marking.collecting.programs import SAVED, SCRIPTS
@@ -87,7 +88,8 @@ def _causes(evidence: Evidence, game: Game) -> Iterator[Cause]:
 
 
 def _wrong_cells(evidence: Evidence, game: Game) -> Iterator[str]:
-    convention, program = evidence.convention, evidence.submission.program
+    convention = evidence.convention
+    program = evidence.submission.program
     illegal = any(fault.kind == "illegal move" for _, fault in evidence.faults)
     if not (illegal and convention and convention.answer == "cell" and convention.pick is None):
         return
@@ -111,10 +113,7 @@ def _wrong_cells(evidence: Evidence, game: Game) -> Iterator[str]:
     elif uses_sample and all(
         cells.max() <= _last_legal(board, game) + 1 for board, cells in answers
     ):
-        yield (
-            "When x is a single number, R's sample(x, 1) draws from 1:x, so with one cell left to "
-            "choose it can pick a taken one. Write x[sample.int(length(x), 1)] instead."
-        )
+        yield f"With one cell left to choose, it can pick a taken one. {sample_hint('x')}"
 
 
 def _are_legal(board: Array, cells: Array, game: Game) -> bool:

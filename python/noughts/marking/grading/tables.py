@@ -35,7 +35,8 @@ def _ranks(table: pd.DataFrame) -> list[int]:
 
 
 def _grade_row(result: Graded) -> dict[str, object]:
-    evidence, grade = result.evidence, result.grade
+    evidence = result.evidence
+    grade = result.grade
     points = {name: round(one.value, 1) for name, one in result.points.items()}
     return {
         "submission": evidence.submission.name,

@@ -5,11 +5,11 @@ from typing import Any
 
 from noughts.game.rules import Game
 from noughts.marking.grading.grades import FEWER_MISTAKES, Figures
-from noughts.marking.pages.losses import either
 from noughts.marking.pages.pictures import picture
 from noughts.marking.running.evidence import Evidence, Tactics
 from noughts.marking.settings import Scheme
 from noughts.reporting.look import percent
+from noughts.reporting.wording import either
 
 MISTAKES_SHOWN = {"win": 1, "block": 1, "other": 4}  # at most, of each kind
 CELLS_SHOWN = 900  # over all their boards
@@ -33,7 +33,8 @@ def workings(figures: Figures, evidence: Evidence, scheme: Scheme) -> dict[str, 
 def _tactics(figures: Figures, evidence: Evidence) -> tuple[str, str]:
     if (tactics := evidence.tactics) is None:
         return "It reached no position in which the move matters.", "0%"
-    own, chance = percent(tactics.rate.value), percent(tactics.random_rate)
+    own = percent(tactics.rate.value)
+    chance = percent(tactics.random_rate)
     share = percent(figures.tactics.value)
     source = "from its own games" if evidence.own_games else "that every student is asked about"
     text = (

@@ -14,10 +14,11 @@ from noughts.marking.grading.grades import Graded
 from noughts.marking.grading.hints import hints
 from noughts.marking.pages import contests, wording
 from noughts.marking.pages.faults import faults
-from noughts.marking.pages.losses import either, loss
+from noughts.marking.pages.losses import loss
 from noughts.marking.pages.pictures import Picture, labelled, picture
 from noughts.marking.running.evidence import Evidence
 from noughts.marking.settings import Scheme
+from noughts.reporting.wording import either
 
 FAULTS_SHOWN = 6
 MISTAKES_SHOWN = 4
@@ -25,11 +26,13 @@ MISTAKES_SHOWN = 4
 
 def feedback(result: Graded, scheme: Scheme) -> dict[str, object]:
     """Gather the values for the feedback templates. None of them comes from another submission."""
-    evidence, game = result.evidence, scheme.game
+    evidence = result.evidence
+    game = scheme.game
     submission = evidence.submission
     mistakes = _mistakes(evidence, game) or contests.mistakes(evidence, game)
-    title = submission.name + f" ({submission.file})" * bool(submission.file)
-    steps, bugs = changes(result, scheme), faults(evidence, game)
+    title = f"{submission.name} ({submission.file})" if submission.file else submission.name
+    steps = changes(result, scheme)
+    bugs = faults(evidence, game)
     advised = {step.advice for step in steps}
     return {
         "result": result,
@@ -112,7 +115,8 @@ def _cells(convention: Convention | None, language: str | None, scheme: Scheme) 
     if convention is None or convention.answer not in ("cell", "row_col", "column"):
         return [names]
     rows, cols = np.divmod(np.arange(game.cells), game.cols)
-    first, down = convention.first_cell, language == "R" and convention.shape == "grid"
+    first = convention.first_cell
+    down = language == "R" and convention.shape == "grid"
     answers = {
         "cell": first + (cols * game.rows + rows if down else np.arange(game.cells)),
         "row_col": [f"{row},{col}" for row, col in zip(rows + first, cols + first, strict=True)],

@@ -57,7 +57,8 @@ def early_result(file: Path | None) -> Iterator[None]:
 
 def write_results(result: Graded, scheme: Scheme, seconds: float, file: Path) -> None:
     """Write the grade, a test for each mark that counts, and the feedback as one with no score."""
-    evidence, workings = result.evidence, wording.workings(result, scheme)
+    evidence = result.evidence
+    workings = wording.workings(result, scheme)
     marks = [
         {
             "name": name.capitalize(),

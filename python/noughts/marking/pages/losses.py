@@ -16,9 +16,10 @@ from noughts.game.solver import LOSS
 from noughts.marking.pages.pictures import Picture, picture
 from noughts.marking.running.evidence import SeatPlay
 from noughts.reporting.annotations import Annotation, Annotator
-from noughts.reporting.commentary import MOST_LISTED, better_moves
+from noughts.reporting.commentary import better_moves
 from noughts.reporting.replay_figures import moves_of
 from noughts.reporting.viewer import ShownLine, viewer_of
+from noughts.reporting.wording import either
 
 
 class _Blame(NamedTuple):
@@ -64,7 +65,8 @@ def loss(seat: SeatPlay, game: Game) -> Loss:
     moves = tuple(moves_of(line, game))
     pictures = []
     if blame := _blame(seat, moves, game):
-        number, name = blame.ply + 1, game.names[moves[blame.ply]]
+        number = blame.ply + 1
+        name = game.names[moves[blame.ply]]
         advice = f"Move {number}, {name}, {blame.harm}. Better: {either(blame.better)}."
         roles = dict.fromkeys(blame.better, "better") | {name: "wrong"}
         board = board_after(moves[:number], game)
@@ -74,14 +76,6 @@ def loss(seat: SeatPlay, game: Game) -> Loss:
     ending, last = _ending(moves, seat.seat, game)
     told = f"{advice} {ending} The moves were {line}."
     return Loss(game, SEATS[seat.seat], line, told, [*pictures, last])
-
-
-def either(names: list[str]) -> str:
-    """List the first few of some moves, of which any would do."""
-    if len(names) > MOST_LISTED + 1:
-        names = [*names[:MOST_LISTED], f"{len(names) - MOST_LISTED} others"]
-    *others, last = names
-    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _blame(seat: SeatPlay, moves: tuple[int, ...], game: Game) -> _Blame | None:
@@ -113,7 +107,8 @@ def _without_blame(own: list[Annotation]) -> str:
 def _ending(moves: tuple[int, ...], seat: int, game: Game) -> tuple[str, Picture]:
     board = board_after(tuple(cell for cell in moves if cell < game.cells), game)
     cells = np.flatnonzero(line_cells(board[None], game)[0])
-    names, winner = [game.names[cell] for cell in cells], SEATS[3 - seat]
+    names = [game.names[cell] for cell in cells]
+    winner = SEATS[3 - seat]
     if not names:
         ending = f"It forfeits on move {len(moves)}."
     elif board[cells[0]] == seat:

@@ -28,7 +28,8 @@ def overview(
     results: list[Graded], notes: list[str], scheme: Scheme, league: League
 ) -> dict[str, object]:
     """Gather the values for the class's page. `notes` are about what nobody was marked on."""
-    grades, game = grade_table(results), scheme.game
+    grades = grade_table(results)
+    game = scheme.game
     by_name = {result.evidence.submission.name: result for result in results}
     ranked = {name: by_name[name] for name in grades["submission"]}
     return {

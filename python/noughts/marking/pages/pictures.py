@@ -44,7 +44,10 @@ def _in_rows(cells: list[tuple[str, str]], game: Game) -> list[list[tuple[str, s
 
 def side_by_side(pictures: list[Picture]) -> str:
     """Draw boards for a terminal, as many on a line as fit."""
-    blocks = [[one.caption] * bool(one.caption) + _terminal_lines(one) for one in pictures]
+    blocks = []
+    for picture in pictures:
+        caption = [picture.caption] if picture.caption else []
+        blocks.append(caption + _terminal_lines(picture))
     width = max(len(line) for block in blocks for line in block) + 4
     across = max(1, WIDTH // width)
     bands = (zip(*blocks[at : at + across], strict=True) for at in range(0, len(blocks), across))

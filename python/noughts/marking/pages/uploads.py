@@ -45,7 +45,8 @@ def write_uploads(results: list[Graded], matched: Matched | None, folder: Path) 
 def _released(results: list[Graded]) -> tuple[dict[str, Graded], list[str]]:
     """Hold back those who share the class's failure, or whose language was not set up."""
     raised = alarm([result.evidence for result in results])
-    released, held = {}, []
+    released = {}
+    held = []
     for result in results:
         submission = result.evidence.submission
         if submission.program.other_language or (raised and submission.name in raised.names):
@@ -56,7 +57,8 @@ def _released(results: list[Graded]) -> tuple[dict[str, Graded], list[str]]:
 
 
 def _write_grades(results: dict[str, Graded], matched: Matched, file: Path) -> list[str]:
-    book, percents = matched.book, {}
+    book = matched.book
+    percents = {}
     names: dict[str, list[str]] = defaultdict(list)
     for name, result in results.items():
         if not matched.rows[name]:
@@ -82,7 +84,8 @@ def _write_grades(results: dict[str, Graded], matched: Matched, file: Path) -> l
 
 
 def _write_feedback(results: dict[str, Graded], folder: Path) -> list[str]:
-    left_out, pages = [], {}
+    left_out = []
+    pages = {}
     for name, result in results.items():
         origin = result.evidence.submission.origin
         if origin is None or origin.returned_as is None:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from noughts.analysis.statistics import Estimate
 from noughts.base.records import sentence
 from noughts.game.codes import has_graph
 from noughts.game.marks import SEATS
@@ -28,18 +27,6 @@ def verdict(unbeatable: object, status: str) -> str:
     if unbeatable is None or unbeatable is pd.NA:
         return "no loss found"
     return "unbeatable" if unbeatable else "beatable"
-
-
-def grade_text(value: float, low: float, high: float) -> str:
-    """Write points, with their interval if they have one."""
-    ends = f"{low:.1f}", f"{high:.1f}"
-    return f"{value:.1f}" + (f" ({ends[0]} to {ends[1]})" if ends[0] != ends[1] else "")
-
-
-def rate(share: Estimate) -> str:
-    """Write a share, with its interval if it has one."""
-    interval = f" ({percent(share.low)[:-1]} to {percent(share.high)[:-1]})"
-    return percent(share.value) + interval * (share.low != share.high)
 
 
 def duration(seconds: float) -> str:
@@ -100,9 +87,8 @@ def workings(result: Graded, scheme: Scheme) -> dict[str, tuple[str, str]]:
     """Give each mark's figure, and the sum that turns it into points."""
     if (figures := result.figures) is None:
         return dict.fromkeys(result.points, ("It played no game.", ""))
-    legal, seats = percent(figures.legal.value), result.evidence.seats
-    score, best = percent(figures.score.value), percent(figures.best_score)
-    capped = figures.score.value > figures.best_score
+    legal = percent(figures.legal.value)
+    seats = result.evidence.seats
     over = "In games against random play" if scheme.examines else "In all that it was asked"
     told = {
         "validity": (
@@ -111,25 +97,33 @@ def workings(result: Graded, scheme: Scheme) -> dict[str, tuple[str, str]]:
             legal,
         ),
         "soundness": _soundness(figures, result.evidence, scheme),
-        "strength": (
-            f"It scores {score} against random play, where a win counts 1 and a draw half."
-            + f" The best player that takes no risk scores {best}." * has_graph(scheme.game),
-            "100%" if capped else score + f" / {best}" * has_graph(scheme.game),
-        ),
+        "strength": _strength(figures, scheme),
         **contests.workings(figures, result.evidence, scheme),
         "speed": _speed(figures),
     }
-    return {
-        name: (text, f"{most:.3g} × {factors} = {result.points[name].value:.1f}")
-        for (name, (text, factors)), most in zip(
-            told.items(), scheme.weights.points.values(), strict=True
-        )
-    }
+    sums = {}
+    for name, most in zip(told, scheme.weights.points.values(), strict=True):
+        text, factors = told[name]
+        sums[name] = (text, f"{most:.3g} × {factors} = {result.points[name].value:.1f}")
+    return sums
+
+
+def _strength(figures: Figures, scheme: Scheme) -> tuple[str, str]:
+    score = percent(figures.score.value)
+    text = f"It scores {score} against random play, where a win counts 1 and a draw half."
+    factor = score
+    if has_graph(scheme.game):
+        best = percent(figures.best_score)
+        text += f" The best player that takes no risk scores {best}."
+        factor = f"{score} / {best}"
+    if figures.score.value > figures.best_score:
+        factor = "100%"
+    return text, factor
 
 
 def _by_seat(shares: list[float]) -> str:
     as_x, as_o = map(percent, shares)
-    return f" ({as_x} as X, {as_o} as O)" * (as_x != as_o)
+    return "" if as_x == as_o else f" ({as_x} as X, {as_o} as O)"
 
 
 def _soundness(figures: Figures, evidence: Evidence, scheme: Scheme) -> tuple[str, str]:
@@ -141,8 +135,11 @@ def _soundness(figures: Figures, evidence: Evidence, scheme: Scheme) -> tuple[st
     if figures.sound:
         share = f"{UNPROVED_SHARE:.0%}"
         return f"No losing move was seen, which earns {share}. The rest needs a proof.", share
-    losing = "make a losing move" if has_graph(scheme.game) else "be beaten"
-    flaws = [losing] * evidence.blunders + ["forfeit"] * bool(evidence.faults)
+    flaws = []
+    if evidence.blunders:
+        flaws.append("make a losing move" if has_graph(scheme.game) else "be beaten")
+    if evidence.faults:
+        flaws.append("forfeit")
     clean = percent(figures.clean.value)
     text = (
         f"It can {' and '.join(flaws)}, so it earns at most {UNSOUND_SHARE:.0%}. That is "
@@ -159,7 +156,8 @@ def _speed(figures: Figures) -> tuple[str, str]:
     if math.isnan(figures.seconds):
         return "It made no legal move to time.", "0%"
     quick, slow = figures.speed_scale
-    quickness, legal = percent(figures.quickness), percent(figures.legal.value)
+    quickness = percent(figures.quickness)
+    legal = percent(figures.legal.value)
     text = (
         f"It takes {duration(figures.seconds)} of CPU time a move, which earns {quickness} on a "
         f"scale from all at {duration(quick)} to none at {slow:g} s."

@@ -25,6 +25,7 @@ from noughts.marking.pages.pictures import WIDTH, side_by_side
 from noughts.marking.running.league import League
 from noughts.marking.settings import Scheme
 from noughts.reporting.look import percent
+from noughts.reporting.wording import estimated, points
 
 if TYPE_CHECKING:
     import jinja2
@@ -125,9 +126,9 @@ def _templates() -> "jinja2.Environment":
         lstrip_blocks=True,
     )
     templates.filters |= {
-        "points": lambda one: wording.grade_text(one.value, one.low, one.high),
+        "points": lambda one: points(one.value, one.low, one.high),
         "percent": percent,
-        "rate": wording.rate,
+        "rate": estimated,
         "duration": wording.duration,
         "verdict": lambda one: wording.verdict(one.unbeatable, one.status),
         "seat": SEATS.get,

@@ -18,7 +18,8 @@ from noughts.marking.running.evidence import FAILED_BUILD
 from noughts.marking.running.process import environment
 from noughts.marking.settings import Scheme
 
-LINES_KEPT, CHARACTERS_A_LINE = 40, 300
+LINES_KEPT = 40
+CHARACTERS_A_LINE = 300
 
 
 def build(submission: Submission, scheme: Scheme, cancel: threading.Event) -> Failure | None:
@@ -56,11 +57,13 @@ def _run(
     said: list[str],
 ) -> str:
     """Give what went wrong, if anything did, and leave the first of its output in `said`."""
-    folder, limits = submission.folder, scheme.limits
+    folder = submission.folder
+    limits = scheme.limits
     channel = channels.Streams()
     channel.ends = {**channel.ends, "stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT}
     try:
-        command, settings = words_in(folder, step), environment(submission.home)
+        command = words_in(folder, step)
+        settings = environment(submission.home)
         child = Child(command, channel, folder, settings, megabytes=limits.memory, cancel=cancel)
     except OSError as error:
         if error.errno in SHORTAGES:

@@ -236,7 +236,8 @@ def main(name: str, entry: str, settings: str, libraries: str, requests: str, re
     faulthandler.enable()
     here = Path(__file__).parent.resolve()
     sys.path[:] = [one for one in [*sys.path, libraries] if one and Path(one).resolve() != here]
-    sys.argv, options = [name], json.loads(settings)
+    sys.argv = [name]
+    options = json.loads(settings)
 
     def load(send: Send) -> Script | Saved:
         if "script" not in options:

@@ -99,7 +99,8 @@ def _examine(submission: Submission, scheme: Scheme, desk: Desk) -> Evidence:
 
 
 def _judged(evidence: Evidence, runner: Runner, desk: Desk) -> Evidence:
-    scheme, total = runner.scheme, runner.scheme.limits.total
+    scheme = runner.scheme
+    total = runner.scheme.limits.total
     seconds = min(total / 4, limits.SEAT_PROOF_SECONDS) if scheme.has_rounds else total / 2
     convention = None if runner.is_model else scheme.convention_for(runner.language)
     try:

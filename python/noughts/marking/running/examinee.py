@@ -30,8 +30,11 @@ class Examinee(FunctionAgent):
         is_function = not (interface.command or interface.adapter)
         name = is_function * runner.scheme.entry(runner.language) or runner.file.name
         super().__init__(runner, name, convention, exact=runner.exact, on_error="forfeit")
-        self.runner, self.game, self.seat = runner, runner.scheme.game, seat
-        self.opaque, self.caveat = runner.opaque, self.caveat or runner.caveat
+        self.runner = runner
+        self.game = runner.scheme.game
+        self.seat = seat
+        self.opaque = runner.opaque
+        self.caveat = self.caveat or runner.caveat
         self.inexact = self.inexact or self.opaque
         self.asked = 0
         self.failures = Counter[bytes]()
@@ -82,7 +85,8 @@ class Examinee(FunctionAgent):
     def _noted(
         self, board: Array, reply: Reply, answer: Array | BadAnswerError
     ) -> Array | BadAnswerError:
-        key, failed = board.tobytes(), isinstance(answer, BadAnswerError)
+        key = board.tobytes()
+        failed = isinstance(answer, BadAnswerError)
         self.varies |= key in (self.seconds if failed else self.faults)
         if key not in self.faults and len(self.answers_given) < ANSWERS_KEPT:
             self.answers_given[key] = reply.answer

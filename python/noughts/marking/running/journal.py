@@ -27,7 +27,8 @@ from noughts.marking.course import Settings, path_in
 from noughts.marking.running.evidence import Evidence
 from noughts.marking.running.packing import packed_evidence, unpacked_evidence
 
-FORMAT, VERSION = "noughts marking", 1
+FORMAT = "noughts marking"
+VERSION = 1
 FILE = ".unfinished.jsonl"
 _PACKAGE = Path(__file__).parents[2]
 _UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
@@ -41,7 +42,8 @@ class Journal:
     """
 
     def __init__(self, file: Path | None = None, settings: str = "", seed: int = 0) -> None:
-        self.file, self.seed = file, seed
+        self.file = file
+        self.seed = seed
         self._kept: dict[str, Any] = {}
         self._digests: dict[str, str] = {}
         self._lock = threading.Lock()

@@ -37,7 +37,8 @@ class ProgramRunner(Runner):
         super().__init__(submission, scheme, cancel)
         interface = scheme.interface
         is_trusted = interface.exact is True and scheme.examines
-        self.language, self.exact = "Python", None
+        self.language = "Python"
+        self.exact = None
         self.parameters = [Parameter("board", required=True)]
         self.takes_moves = not is_trusted
         self.opaque, self.caveat = ("", _TRUSTED) if is_trusted else (_OPAQUE, "")
@@ -89,7 +90,8 @@ class ProgramRunner(Runner):
 
     def _let_go(self) -> None:
         """Count the time of a process that has ended."""
-        self._spent, self._child = self._own_seconds, None
+        self._spent = self._own_seconds
+        self._child = None
 
     def _reply(self, question: Question) -> Reply:
         seconds = self._seconds_allowed()
@@ -97,7 +99,8 @@ class ProgramRunner(Runner):
         if self._child is None and (fault := self.load()):
             self._count(fault, seconds)
             return Reply(failure=fault)
-        child, began = self._child, time.perf_counter()
+        child = self._child
+        began = time.perf_counter()
         assert child is not None
         cpu = child.cpu_seconds
         try:
@@ -105,7 +108,8 @@ class ProgramRunner(Runner):
         except StoppedError as error:
             return Reply(failure=self._failure(error, seconds))
         if self._child is not child:  # Gomocup's protocol may have started it again
-            child, cpu = self._child or child, 0.0
+            child = self._child or child
+            cpu = 0.0
         cpu = max(0.0, child.cpu_seconds - cpu)
         return Reply(answer, seconds=time.perf_counter() - began, cpu_seconds=cpu)
 

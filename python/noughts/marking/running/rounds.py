@@ -5,6 +5,7 @@ rounds, each with one opening and a share of the quiz, so that a submission that
 early has still met a fair sample of it.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -70,7 +71,8 @@ class Rounds:
 
     def play(self, seconds: float) -> None:
         """Play every round, or as many as its time and its restarts allow, which is at least 1."""
-        runner, began = self.runner, self.runner.seconds
+        runner = self.runner
+        began = self.runner.seconds
         runner.allow(seconds, firmly=False, restarts=limits.ROUND_RESTARTS)
         self.own_games = why_it_needs_whole_games(self.examinees)
         for opening in self.scheme.opening_lines:
@@ -122,13 +124,17 @@ class Rounds:
     def _quiz(self) -> None:
         """Ask this round's positions, each as the first turn of a game that has come that far."""
         boards, moves, _, _ = self.puzzles
-        first, last = len(self.answers), -(-len(boards) * (self.played + 1) // self.scheme.n_rounds)
+        first = len(self.answers)
+        last = math.ceil(len(boards) * (self.played + 1) / self.scheme.n_rounds)
         rng = generator(self.scheme.seed, "quiz", self.played)
         chances = np.zeros((last, self.scheme.game.cells + 1))
         for seat, examinee in self.examinees.items():
             rows = first + np.flatnonzero(movers(boards[first:last]) == seat)
             follows_games = examinee.takes_moves or self.runner.starts_each_game
-            for some in rows[:, None] if follows_games else filter(len, [rows]):
+            if not len(rows):
+                continue
+            batches = rows[:, None] if follows_games else [rows]
+            for some in batches:
                 line = moves[some[0]]
                 examinee.begin(seat, tuple(line[line >= 0].tolist()))
                 chances[some] = examinee.attempt(boards[some], self.scheme.game, rng).chances

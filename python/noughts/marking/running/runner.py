@@ -29,6 +29,7 @@ from noughts.agents.foreign.guest import Parameter, Question
 from noughts.agents.foreign.loading import OutOfStepsError
 from noughts.agents.foreign.observer import Seen
 from noughts.base.errors import NoughtsError
+from noughts.base.limits import CHILD_START_SECONDS
 from noughts.base.paths import BUNDLED
 from noughts.base.processes.stopped import StoppedError
 from noughts.bridges.r.players import STEPS_A_SECOND, r_question
@@ -92,9 +93,11 @@ class Runner(Caller):
     opaque = caveat = ""  # as for an agent
 
     def __init__(self, submission: Submission, scheme: Scheme, cancel: threading.Event) -> None:
-        self.home, self.file = submission.home, submission.program.file
+        self.home = submission.home
+        self.file = submission.program.file
         self.folder = submission.folder
-        self.scheme, self.cancel = scheme, cancel
+        self.scheme = scheme
+        self.cancel = cancel
         self.saved = submission.program.language == SAVED
         self.is_model = self.saved  # which the child reads under the convention
         self.language = "R" if submission.program.language == "R" else "Python"
@@ -109,7 +112,9 @@ class Runner(Caller):
         self._spent = self._deadline = 0.0
         self._began = time.monotonic()
         self._interpreters = 1  # on Windows, a launcher stays beside Python or R
-        self._restarts, self._has_hung, self._firmly = 0, False, True
+        self._restarts = 0
+        self._has_hung = False
+        self._firmly = True
         self._ration = RESTARTS
 
     @property
@@ -123,7 +128,9 @@ class Runner(Caller):
 
     def allow(self, seconds: float, *, firmly: bool = True, restarts: int = RESTARTS) -> None:
         """Begin a stage, with this much time and a new ration of restarts."""
-        self._deadline, self._restarts, self._firmly = self.seconds + seconds, 0, firmly
+        self._deadline = self.seconds + seconds
+        self._restarts = 0
+        self._firmly = firmly
         self._ration = restarts
 
     @property
@@ -137,7 +144,8 @@ class Runner(Caller):
         from noughts.marking.running.process import environment, start
 
         self.stop()
-        limits, folder = self.scheme.limits, self.file.parent
+        limits = self.scheme.limits
+        folder = self.file.parent
         folder.mkdir(parents=True, exist_ok=True)  # it may have removed its own
         if self.adapter and self.adapter.language != self.language:
             return Failure(
@@ -145,15 +153,16 @@ class Runner(Caller):
             )
         settings = environment(folder, own_environment() if self._course_python else os.environ)
         self._child = start(self._command(), folder, settings, limits.memory, self.cancel)
-        if fault := self._receive(limits.CHILD_START_SECONDS)[0].failure:
+        if fault := self._receive(CHILD_START_SECONDS)[0].failure:
             said = " ".join([fault.message, *fault.trace.split()[-30:]])
             raise NoughtsError(f"{self.language} did not start, so nothing was marked. {said}")
         self._interpreters = self._child.processes(afresh=True)
         # The time that a saved model takes is that of our libraries, and not the student's doing.
         self.is_model = self.saved
-        fault = self._receive(limits.load + limits.CHILD_START_SECONDS * self.saved)[0].failure
+        seconds = limits.load + CHILD_START_SECONDS if self.saved else limits.load
+        fault = self._receive(seconds)[0].failure
         if self.is_model and not self.saved:
-            fault = self._receive(limits.CHILD_START_SECONDS)[0].failure
+            fault = self._receive(CHILD_START_SECONDS)[0].failure
         if fault:
             self.stop()
         return fault
@@ -177,7 +186,8 @@ class Runner(Caller):
             if self._child and not sent:
                 self._child.send(self._line(questions[row:], (seed + row) % 2**31, watched, steps))
                 sent = True
-            starting = self.scheme.limits.load * (self.starts_each_game and questions[row].begins)
+            starts = self.starts_each_game and questions[row].begins
+            starting = self.scheme.limits.load if starts else 0
             reply, also_seen = self._receive(self._seconds_allowed() + starting)
             replies.append(reply)
             seen = seen.joined(also_seen)
@@ -189,7 +199,9 @@ class Runner(Caller):
     def stop(self) -> None:
         """End the child process, if there is one."""
         if self._child is not None:
-            child, self._child, self._spent = self._child, None, self._own_seconds
+            child = self._child
+            self._child = None
+            self._spent = self._own_seconds
             child.close()
 
     @property
@@ -210,7 +222,8 @@ class Runner(Caller):
     def _count(self, fault: Failure, seconds: float) -> None:
         """Charge for a fault that has cost it its process."""
         if fault.kind == "timeout":
-            self._has_hung, self._spent = True, self._spent + seconds
+            self._has_hung = True
+            self._spent = self._spent + seconds
         self._restarts += 2 if fault.kind in ("timeout", "out of memory") else 1
 
     def _line(self, questions: Sequence[Question], seed: int, watched: bool, steps: int) -> str:
@@ -222,7 +235,8 @@ class Runner(Caller):
         return stream.getvalue().hex()
 
     def _command(self) -> list[str]:
-        here, scheme = Path(__file__).parent, self.scheme
+        here = Path(__file__).parent
+        scheme = self.scheme
         names = [f"./{self.file.name}", scheme.entry(self.language)]
         adapter = str(self.adapter.file) if self.adapter else ""
         if self.language == "R":
@@ -268,7 +282,8 @@ class Runner(Caller):
             # The work of a process that it keeps running is in no count but the clock's.
             has_helpers = self._child and self._child.processes() > self._interpreters
             cpu = None if has_helpers else float(message.get("cpu", seconds))
-            answer, board = message.get("answer"), message.get("board")
+            answer = message.get("answer")
+            board = message.get("board")
             return Reply(answer, None, draws, seconds, board, cpu_seconds=cpu)
         summary = " ".join(self._tidy(message["error"]).split())[:400].rstrip(":")
         return Reply(failure=Failure(summary, trace=self._tidy(message["trace"])), draws=draws)
@@ -293,8 +308,10 @@ class _OnTrial(Caller):
     """A runner whose calls are cut short, for trying conventions that may be wrong."""
 
     def __init__(self, runner: Runner, steps: int) -> None:
-        self.runner, self.steps = runner, steps
-        self.language, self.parameters = runner.language, runner.parameters
+        self.runner = runner
+        self.steps = steps
+        self.language = runner.language
+        self.parameters = runner.parameters
         self.starts_each_game = runner.starts_each_game
 
     def ask(

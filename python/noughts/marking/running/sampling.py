@@ -23,10 +23,12 @@ from noughts.simulation.games import Games
 from noughts.simulation.simulate import pair
 
 # A slow submission stops playing after this long, once it has met each opponent this often.
-SLOW_SECONDS, ENOUGH_GAMES = 60, 50
+SLOW_SECONDS = 60
+ENOUGH_GAMES = 50
 GAMES_AT_ONCE = 50  # for one that keeps no state
 # A board that takes this long is asked three times; one that takes far longer, once.
-SLOW_BOARD_SECONDS, SLOWER_BOARD_SECONDS = 0.25, 5.0
+SLOW_BOARD_SECONDS = 0.25
+SLOWER_BOARD_SECONDS = 5.0
 
 
 class Sampling:
@@ -44,7 +46,8 @@ class Sampling:
 
     def __call__(self, doubt: NotExactError) -> Games:
         """Give games against random, and then as many against an audit's opponent."""
-        examinee, runner = self.examinee, self.examinee.runner
+        examinee = self.examinee
+        runner = self.examinee.runner
         cause = _cause(doubt)
         player = self._player(doubt, cause)
         if cause is Sampled.VARIES:
@@ -71,7 +74,9 @@ class Sampling:
 
     def _play(self, player: "_Player") -> tuple[Games, Games, list[int]]:
         """Give both sets of games, and how often each slow answer served against random."""
-        game, seat, runner = self.trial.game, self.examinee.seat, self.examinee.runner
+        game = self.trial.game
+        seat = self.examinee.seat
+        runner = self.examinee.runner
         wanted = self.trial.n_games or DEFAULT_GAMES
         rivals = RANDOM, sparring_partner(game)
         seated = [(player, one) if seat == X else (one, player) for one in rivals]

@@ -102,10 +102,12 @@ class Script:
 
 def seat_of(rounds: Rounds, script: Script, seat: int) -> SeatPlay:
     """Sum up a seat that had no examination. Validity and speed are over all its answers."""
-    game, examinee = rounds.scheme.game, rounds.examinees[seat]
+    game = rounds.scheme.game
+    examinee = rounds.examinees[seat]
     outcome = result_of(rounds.against_random(seat), by_opening=False)
     line = _shortest_loss(rounds.from_the_start(seat), seat)
-    failures, asked = examinee.failures.total(), examinee.asked
+    failures = examinee.failures.total()
+    asked = examinee.asked
     failed = [key for key, _ in examinee.failures.most_common()]
     seconds = list(examinee.cpu_seconds.values())
     return SeatPlay(
@@ -128,8 +130,10 @@ def seat_of(rounds: Rounds, script: Script, seat: int) -> SeatPlay:
 
 def _own_moves(rounds: Rounds) -> tuple[Puzzles, Array]:
     """Choose among the positions of its games as a quiz's are chosen, with the moves it made."""
-    scheme, game = rounds.scheme, rounds.scheme.game
-    turns, played = [], []
+    scheme = rounds.scheme
+    game = rounds.scheme.game
+    turns = []
+    played = []
     for seat in SEATS:
         games = rounds.every_game(seat)
         for moves, length in zip(games.moves, lengths(games), strict=True):
@@ -137,7 +141,8 @@ def _own_moves(rounds: Rounds) -> tuple[Puzzles, Array]:
                 turns.append(np.where(np.arange(game.cells) < ply, moves, -1))
                 played.append(moves[ply])
     order = np.random.default_rng(0).permutation(len(turns))
-    cut, cells = np.array(turns, np.int64)[order], np.array(played)[order]
+    cut = np.array(turns, np.int64)[order]
+    cells = np.array(played)[order]
     first_move: dict[bytes, int] = {}
     for board, cell in zip(boards_after(cut, game), cells, strict=True):
         first_move.setdefault(board.tobytes(), cell)

@@ -30,7 +30,9 @@ _SHARE_FOR_A_PROOF = 0.75  # of a seat's time; games get the rest
 
 def judge_seat(examinee: Examinee, scheme: Scheme, seconds: float) -> SeatPlay:
     """Examine a submission in one seat, within some seconds."""
-    game, seat, runner = scheme.game, examinee.seat, examinee.runner
+    game = scheme.game
+    seat = examinee.seat
+    runner = examinee.runner
     trial = Trial(game, scheme.n_games, scheme.seed, budget=scheme.budget)
     sampling = Sampling(examinee, trial, deadline=runner.seconds + seconds)
     runner.allow(_SHARE_FOR_A_PROOF * seconds)

@@ -9,6 +9,7 @@ import numpy as np
 
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
+from noughts.base.words import counted
 from noughts.files.reading.layout.cells import Cells
 from noughts.files.reading.layout.transcripts import game_numbers
 from noughts.files.reading.layout.uci import upward
@@ -146,7 +147,7 @@ def boardless(sheet: Sheet, reading: Reading) -> Array:
     """Mask, and own up to leaving out, the rows whose cells are all missing."""
     absent = (reading.values[:, 0] == UNKNOWN) & ~reading.bad
     rows = np.flatnonzero(absent)
-    summary = f"dropped {len(rows):,} row{'s' * (len(rows) > 1)} whose cells are all missing"
+    summary = f"dropped {counted(len(rows), 'row')} whose cells are all missing"
     note_rows(sheet, summary, ((row, "no board.") for row in rows[:3]), len(rows))
     return np.asarray(absent)
 

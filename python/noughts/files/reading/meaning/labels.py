@@ -10,6 +10,7 @@ import pandas as pd
 from noughts.base.compiled import Array
 from noughts.base.errors import shown
 from noughts.base.frames import TEXT
+from noughts.base.words import counted
 from noughts.files.reading.layout.cells import Cells
 from noughts.files.reading.layout.columns import board_places
 from noughts.files.reading.meaning.boards import OURS, Meaning, Options, boardless, read_boards
@@ -71,7 +72,7 @@ def note_overruled(sheet: Sheet, column: Column, rows: Array, truth: Array, wron
         (rows[item], f"the winner is given as {shown(column[item])}, but {_RESULTS[truth[item]]}.")
         for item in items[:MOST_SHOWN]
     )
-    summary = f"the rules overrule {len(items):,} winner{'s' * (len(items) > 1)}"
+    summary = f"the rules overrule {counted(len(items), 'winner')}"
     note_rows(sheet, summary, causes, len(items))
 
 
@@ -80,7 +81,7 @@ def note_unread(sheet: Sheet, column: Column, rows: Array, unread: Array) -> Non
     if unread.any():
         item, count = int(unread.argmax()), int(unread.sum())
         sheet.note(
-            f"could not read {count:,} winner{'s' * (count > 1)}, as in {shown(column[item])} on "
+            f"could not read {counted(count, 'winner')}, as in {shown(column[item])} on "
             f"{sheet.place(rows[item])}. The winners come from the rules."
         )
 

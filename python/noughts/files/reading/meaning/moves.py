@@ -7,6 +7,7 @@ import numpy as np
 
 from noughts.base.compiled import Array
 from noughts.base.errors import shown
+from noughts.base.words import counted
 from noughts.files.reading.layout.cells import Cells, from_text, holds_boards
 from noughts.files.reading.layout.transcripts import (
     NO_CELL,
@@ -108,7 +109,7 @@ def _cause(fault: int, moves: Array, ply: int, word: str, winner: int, game: Gam
     if fault == referee.UNFINISHED and not ply:
         return "there are no moves."
     if fault == referee.UNFINISHED:
-        return f"the game is unfinished after {ply} move{'s' * (ply != 1)} on {game}."
+        return f"the game is unfinished after {counted(ply, 'move')} on {game}."
     if fault == referee.AFTER_THE_END:
         end = f"{SEATS[winner]} won" if winner else "the board was full"
         return f"play goes on after {end} on move {ply}."
