@@ -13,11 +13,18 @@ unexport PYTHONDONTWRITEBYTECODE
 export NUMBA_CACHE_DIR := $(ENV)/kernels
 export R_LIBS_USER := $(ENV)/lib/R/library
 
-.PHONY: report tutorial replication quick test test-python test-r test-oldest test-windows lint bench data docs shell r-package pytorch mamba clean
+.PHONY: report report-python report-r tutorial replication quick test test-python test-r test-oldest test-windows lint bench data docs shell r-package pytorch mamba clean
 
-report: r-package
+# The report from R is the shorter, so it takes only the time that the other leaves on two cores.
+report: $(READY)
+	@$(MAKE) --no-print-directory --jobs 2 report-python report-r
+
+report-python: $(READY)
 	$(RUN) python scripts/make_report.py
-	$(RUN) Rscript -e 'cat("Wrote", noughts::nt_report_workflow("reports/_output/workflow.html"), "\n")'
+
+report-r: r-package
+	@echo "Training the original evaluator from R, for its own report"
+	nice $(RUN) Rscript -e 'cat("Wrote", noughts::nt_report_workflow("reports/_output/workflow.html"), "\n")'
 
 tutorial: r-package
 	$(RUN) quarto render docs/tutorial.qmd
@@ -33,6 +40,10 @@ quick: $(READY)
 	$(RUN) ruff format --check .
 	$(RUN) lint-imports
 	$(RUN) pytest --quiet --numprocesses 2 --dist loadfile -m "not r and not quarto and not browser" $(QUICK)
+
+# The tests already fill every core, and a library's idle threads would spin on them.
+ONE_THREAD := OMP_NUM_THREADS OPENBLAS_NUM_THREADS TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS
+$(foreach name,$(ONE_THREAD),$(eval test-python test-r test-oldest: export $(name) := 1))
 
 test: test-python test-r
 
@@ -73,6 +84,7 @@ bench: $(READY)
 	$(RUN) python tests/benchmarks/programs.py
 	$(RUN) python tests/benchmarks/ladder.py
 	$(RUN) python tests/benchmarks/connect_four_class.py
+	$(RUN) python tests/benchmarks/networks.py
 
 data: $(READY)
 	$(RUN) python scripts/make_data.py

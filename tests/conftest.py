@@ -1,5 +1,6 @@
 """Shared fixtures, and the switch that turns a missing tool from a skip into a failure."""
 
+import gc
 import importlib.util
 import os
 import runpy
@@ -44,6 +45,13 @@ def pytest_runtest_setup(item):
             # Other people's data are not in the repository, so a fork's CI does not have them.
             required = os.environ.get("CI") and need != "shared"
             (pytest.fail if required else pytest.skip)(f"needs {need}")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _older_objects_set_aside():
+    """Each examination searches the heap for generators, and TensorFlow's objects fill it."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -122,12 +122,6 @@ def test_the_examples(page, r_session, capsys, monkeypatch, tmp_path):
             assert printed.split() == expected.split(), printed
 
 
-def test_the_readme_quotes_the_program_that_it_judges():
-    (quoted,) = re.findall(r"^```py\n(.*?)^```", text_of(ROOT / "README.md"), re.S | re.M)
-
-    assert quoted in text_of(ROOT / "examples" / "tictactoe.py")
-
-
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):

@@ -55,6 +55,7 @@ def test_every_step_gives_the_same_in_both_languages(page):
         assert len(python.select("img")) == len(r.select("img"))
     assert len(document.select(".tab-pane img")) == 2 * TEXT.count(".show()")
     assert document.select(".cell-output-stderr, .cell-output-error") == []
+    assert results_in(steps[-1][0]) == ["true", "exact"]  # the last exercise's proof
     assert page.with_name("first-hour.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -97,12 +98,5 @@ def test_the_answers_to_the_exercises(players):
     as_x, as_o = nt.evaluate(nt.best_reply("random", never_lose=True))["win"]
     assert f"{as_x:.1%} as X and {as_o:.1%} as O" in TEXT
 
-    def opposite(board):
-        wanted = [4, *(8 - cell for cell in range(9) if board[cell] == 2), *range(9)]
-        return next(cell for cell in wanted if board[cell] == 0)
-
-    misere = nt.Game(misere=True)
-    assert nt.solve(each_move=True, game=misere).query("result != 'loss'")["move"].tolist() == [
-        "b2"
-    ]
-    assert nt.audit(opposite, game=misere).summary["unbeatable"][0]
+    misere = nt.solve(each_move=True, game=nt.Game(misere=True))
+    assert misere.query("result != 'loss'")["move"].tolist() == ["b2"]

@@ -47,7 +47,7 @@ from noughts.game.rules import Game, GameLike
 from noughts.learning.keras.evaluator import Evaluator
 from noughts.simulation.games import Games
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Agent",

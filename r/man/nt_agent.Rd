@@ -56,8 +56,8 @@ found by asking it. \code{FALSE} has it play real games, and \code{TRUE} skips t
 \item{style}{For an evaluator or a model, \code{"aggressive"}, \code{"defensive"} or \code{"balanced"} (the
 default).}
 
-\item{depth}{How many moves ahead it looks. A model, \code{"aggressive"} and \code{"defensive"} look one by
-default, and \code{"minimax"} looks to the end.}
+\item{depth}{How many moves ahead it looks. A model and the networks look one by default, and
+\code{"minimax"} looks to the end.}
 
 \item{iterations}{For \code{"mcts"}, the playouts for each move, 1,000 by default.}
 

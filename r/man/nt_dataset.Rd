@@ -4,15 +4,23 @@
 \alias{nt_dataset}
 \title{The data sets}
 \usage{
-nt_dataset(name, ..., game = NULL)
+nt_dataset(name, ..., game = NULL, n_positions = NULL, seed = NULL, n_jobs = 1)
 }
 \arguments{
 \item{name}{\code{"positions"} for every position with its true value and best moves, \code{"finished"}
-for the boards on which a game ends, or \code{"scores"} for the minimax scores.}
+for the boards on which a game ends, \code{"scores"} for the minimax scores, or \code{"solved"} for a
+sample of positions with the true result of every move.}
 
 \item{...}{Not used.}
 
-\item{game}{A board of up to 12 cells, from \code{\link[=nt_game]{nt_game()}}.}
+\item{game}{The rules, from \code{\link[=nt_game]{nt_game()}} or by name. The board may have up to 64 cells for
+\code{"solved"}, and otherwise up to 12.}
+
+\item{n_positions}{For \code{"solved"}, how many positions: 10,000 by default, or all that there are.}
+
+\item{seed}{For \code{"solved"}, fixes the positions.}
+
+\item{n_jobs}{For \code{"solved"}, how many cores to use, or -1 for all. The table is the same.}
 }
 \value{
 A tibble.
@@ -21,6 +29,8 @@ A tibble.
 \code{best_moves}, \code{random_draw}, \code{random_x_win} and \code{random_o_win}.
 \item \code{"finished"} has \code{board}, \code{X1} to \code{X9}, \code{ply}, \code{symmetry_class}, \code{winner} and \code{x_won}.
 \item \code{"scores"} has \code{X0} to \code{X8}, \code{O0} to \code{O8}, \code{IsO} (whether O moved last) and \code{score}.
+\item \code{"solved"} has \code{board}, \code{X1} to \code{X9}, \code{ply}, \code{mover}, \code{value}, \code{best_moves}, and the mover's
+result after each move: \code{result_a1} and so on or, under gravity, \code{result_1} and so on.
 }
 }
 \description{

@@ -8,6 +8,7 @@ nt_judge_callback(
   opponent = "random",
   ...,
   convention = NULL,
+  quiz = FALSE,
   n_games = NULL,
   game = NULL,
   seed = NULL
@@ -19,6 +20,9 @@ nt_judge_callback(
 \item{...}{Not used.}
 
 \item{convention}{How the model reads a board and answers, as for \code{\link[=nt_agent]{nt_agent()}}.}
+
+\item{quiz}{Also log \code{mistake_rate}, over the positions of the game's \code{\link[=nt_quiz]{nt_quiz()}}, with its
+interval. On a large board it goes on falling long after every game against random is won.}
 
 \item{n_games}{Games to play in each seat. By default the rates are computed on boards of up to
 about 16 cells, and otherwise 1,000 games are played.}

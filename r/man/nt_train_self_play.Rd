@@ -60,7 +60,8 @@ An agent, with its \code{settings} and two tibbles.
 \itemize{
 \item \code{curve} has its rates against random play as training went on: \code{agent}, \code{step}, \code{unit} (of the
 steps), \code{seat}, \code{win}, \code{draw}, \code{loss}, \code{worst_loss}, \code{method}, \code{n_games}, \code{win_low},
-\code{win_high}, \code{draw_low}, \code{draw_high}, \code{loss_low} and \code{loss_high}.
+\code{win_high}, \code{draw_low}, \code{draw_high}, \code{loss_low} and \code{loss_high}. On a large board it also has
+\code{mistake_rate}, with its \verb{_low} and \verb{_high}, from the game's quiz.
 \item \code{metrics} has the last search for losing lines: \code{seat}, \code{rounds}, \code{positions}, \code{losing_lines},
 and \code{finished}, which tells that none is left.
 }

@@ -261,3 +261,14 @@ def test_the_figure_holds_each_stages_rate(three):
 
     assert figure.data["mistake_rate"].tolist() == three.summary["mistake_rate"].tolist()
     assert len(figure.draw().axes) == 3
+
+
+def test_an_object_that_takes_a_generator_is_quizzed():
+    class Drawing:
+        def policy(self, boards, rng):
+            return rng.random(boards.shape) * (boards == 0)
+
+    found, again = (nt.quiz(Drawing(), n_positions=60, seed=1) for _ in range(2))
+
+    assert overall(found)["positions"] == 60
+    pd.testing.assert_frame_equal(found.summary, again.summary)

@@ -1,7 +1,8 @@
 """Mark Connect Four agents of rising strength: `python tests/benchmarks/connect_four_class.py`.
 
 It prints each one's grade, and our own CPU time: that of the marker and of the child's process,
-less the time inside the student's function. Give a number for another seed.
+less the time inside the student's function. Give numbers for other seeds. Each seed
+draws other openings for the matches.
 """
 
 import os
@@ -72,7 +73,7 @@ STUDENTS = {
 }
 
 
-def main(seed: int = 1) -> None:
+def mark_all(seed):
     options = {"game": "connect_four", "convention": {"answer": "column"}, "seed": seed}
     with tempfile.TemporaryDirectory() as folder:
         file, log = Path(folder, "bot.py"), Path(folder).with_suffix(".log")
@@ -85,12 +86,13 @@ def main(seed: int = 1) -> None:
             log.unlink()
             if number:
                 print(
-                    f"{name}: {row.grade} ({row.grade_low} to {row.grade_high}), tactics "
-                    f"{row.tactics}, matches {row.matches}, speed {row.speed}; {len(calls)} calls "
-                    f"in {sum(calls):.1f} s; our own CPU time {ours:.1f} s",
+                    f"Seed {seed}, {name}: {row.grade} ({row.grade_low} to {row.grade_high}), "
+                    f"tactics {row.tactics}, matches {row.matches}, speed {row.speed}; "
+                    f"{len(calls)} calls in {sum(calls):.1f} s; our own CPU time {ours:.1f} s",
                     flush=True,
                 )
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    for text in sys.argv[1:] or ["1"]:
+        mark_all(int(text))

@@ -78,12 +78,12 @@ def in_pettingzoo():
 def stepping():
     zoo = repeated(in_pettingzoo(), 2000)
     times = seconds(zoo, repeated(single(), 2000))
-    yield "Environment steps, one game", "PettingZoo", None, times
+    yield "Environment steps, one game", "PettingZoo", times
     times = seconds(zoo, repeated(vector(1024), BATCHES[1024], 1024))
-    yield "Environment steps, 1,024 games", "PettingZoo, one game", 100, times
+    yield "Environment steps, 1,024 games", "PettingZoo, one game", times
     for batch, calls in BATCHES.items():
         times = seconds(*(repeated(make(batch), calls, batch) for make in (in_pgx, vector)))
-        yield f"Environment steps, {batch:,} games", "pgx, as many", 1, times
+        yield f"Environment steps, {batch:,} games", "pgx, as many", times
 
 
 if __name__ == "__main__":

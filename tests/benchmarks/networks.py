@@ -15,6 +15,9 @@ import noughts as nt
 
 FOUR = "connect_four"
 FILES = [PONS / f"Test_{name}" for name in SETS]
+# Each takes about five minutes.
+GENERATIONS = 20
+SEARCHES = 5
 
 
 def his_positions():

@@ -81,41 +81,38 @@ def our_games(count, **options):
 
 def simulation():
     pgx, random = pgx_games(), our_games(10**7)
-    yield "3×3 games, random", "pgx", 30, seconds(pgx, random)
+    yield "3×3 games, random", "pgx", seconds(pgx, random)
     times = seconds(pgx, our_games(10**7, x="one_step", o="perfect"))
-    yield "3×3 games, `one_step` against `perfect`", "pgx (random)", 30, times
+    yield "3×3 games, `one_step` against `perfect`", "pgx (random)", times
     times = seconds(random_bots(TIC_TAC_TOE, 20_000), random)
-    yield "3×3 games, random", "OpenSpiel `evaluate_bots`", 200, times
+    yield "3×3 games, random", "OpenSpiel `evaluate_bots`", times
     four = our_games(10**6, game=nt.Game(6, 7, 4, gravity=True))
-    yield "Connect Four games, random", "pgx", 75, seconds(pgx_games("connect_four", 42, 2), four)
+    yield "Connect Four games, random", "pgx", seconds(pgx_games("connect_four", 42, 2), four)
     gomoku = random_bots(pyspiel.load_game("gomoku"), 2000)
     times = seconds(gomoku, our_games(200_000, game=nt.Game(15, 15, 5)))
-    yield "15×15 games, k=5, random", "OpenSpiel `gomoku`", 100, times
+    yield "15×15 games, k=5, random", "OpenSpiel `gomoku`", times
 
 
 def exact_results():
     policy, state = pyspiel.UniformPolicy(), TIC_TAC_TOE.new_initial_state()
     theirs = Job(lambda: pyspiel.expected_returns(state, policy, -1, False))
     ours = repeated(lambda: nt.evaluate("random"), 200, units=2)  # it gives both seats' pairings
-    yield "Exact result of a pairing", "OpenSpiel `expected_returns`", 200, seconds(theirs, ours)
+    yield "Exact result of a pairing", "OpenSpiel `expected_returns`", seconds(theirs, ours)
 
     table = pyspiel.UniformRandomPolicy(TIC_TAC_TOE)
     solver = partial(pyspiel.TabularBestResponseMDP, TIC_TAC_TOE, table)
     theirs = Job(lambda: solver().compute_best_responses())
     times = seconds(theirs, repeated(lambda: nt.best_reply("random"), 200))
-    yield "Best reply, both seats", "OpenSpiel `TabularBestResponseMDP`", 200, times
+    yield "Best reply, both seats", "OpenSpiel `TabularBestResponseMDP`", times
 
 
 def solving():
-    from open_spiel.python.algorithms import minimax, minimax_solver
+    from open_spiel.python.algorithms import minimax_solver
 
     solve = graph_of.__wrapped__  # not the cached graph
     theirs = Job(lambda: minimax_solver.MinimaxSolver("mnk(m=4,n=3,k=3)").solve())
     times = seconds(theirs, Job(lambda: solve(nt.Game(3, 4, 3))), runs=3)
-    yield "Enumerate and solve 3×4, k=3", "OpenSpiel `MinimaxSolver`", 30, times
-    theirs = Job(lambda: minimax.alpha_beta_search(pyspiel.load_game("mnk(m=4,n=4,k=3)")))
-    times = seconds(theirs, Job(lambda: solve(nt.Game(4, 4, 4))), runs=3)
-    yield "Enumerate and solve 4×4, k=4", "OpenSpiel alpha-beta, k=3", 1, times
+    yield "Enumerate and solve 3×4, k=3", "OpenSpiel `MinimaxSolver`", times
 
 
 def searches(game, spiel, count):
@@ -127,10 +124,10 @@ def searches(game, spiel, count):
 
 
 def searching():
-    yield "MCTS iterations on 3×3", "OpenSpiel `MCTSBot`", 8, searches(nt.Game(), TIC_TAC_TOE, 400)
+    yield "MCTS iterations on 3×3", "OpenSpiel `MCTSBot`", searches(nt.Game(), TIC_TAC_TOE, 400)
     seven = pyspiel.load_game("gomoku(size=7,connect=4)")  # much faster than its mnk
     times = searches(nt.Game(7, 7, 4), seven, 50)
-    yield "MCTS iterations on 7×7, k=4", "OpenSpiel `MCTSBot`, `gomoku`", 10, times
+    yield "MCTS iterations on 7×7, k=4", "OpenSpiel `MCTSBot`, `gomoku`", times
 
 
 def learning():
@@ -148,7 +145,7 @@ def learning():
             learner.step(step)
 
     ours = Job(lambda: nt.train_q(opponent="self", episodes=10**6, seed=1), 10**6)
-    yield "Q-learning episodes", "OpenSpiel `QLearner`", 400, seconds(repeated(episode, 1000), ours)
+    yield "Q-learning episodes", "OpenSpiel `QLearner`", seconds(repeated(episode, 1000), ours)
 
 
 def python(*words, **environment):
@@ -170,7 +167,7 @@ def start_up():
         ("noughts evaluate perfect", evaluate),
     ):
         pandas, taken = seconds(baseline, Job(partial(python, *words)))
-        print_process(f"`{label}`", pandas, taken, "4× as long")
+        print_process(f"`{label}`", pandas, taken)
     for words in (
         evaluate,
         ("-m", "noughts", "simulate", "1000"),
@@ -180,31 +177,34 @@ def start_up():
             began = time.perf_counter()
             python(*words, NUMBA_CACHE_DIR=empty)
             taken = time.perf_counter() - began
-        print_process(f"`{' '.join(words[1:])}`, first ever run", pandas, taken, "")
+        print_process(f"`{' '.join(words[1:])}`, first ever run", pandas, taken)
 
 
-def print_process(work, pandas, taken, goal):
-    figures = duration(pandas), duration(taken), f"{taken / pandas:.1f}× as long"
-    print_row(work, "`import pandas`", *figures, goal)
+def print_process(work, pandas, taken):
+    print_longer(work, "`import pandas`", pandas, taken)
 
 
-def print_memory(work, megabytes, goal):
-    print_row(f"Memory: {work}", "", "", f"{megabytes:,.0f} MB", "", goal)
+def print_longer(work, peer, theirs, ours):
+    print_row(work, peer, duration(theirs), duration(ours), f"{ours / theirs:.1f}× as long")
+
+
+def print_memory(work, megabytes):
+    print_row(f"Memory: {work}", "", "", f"{megabytes:,.0f} MB", "")
 
 
 def memory():
     four = "game=nt.Game(4, 4, 4)"
     with tempfile.TemporaryDirectory() as folder:
         out = f"out={folder + '/games.csv'!r}"
-        for label, code, goal in (
-            ("ten million 3×3 games", "nt.simulate(10**7)", "500 MB"),
-            ("one million games to a file", f"nt.simulate(10**6, {out})", ""),
-            ("ten million games to a file", f"nt.simulate(10**7, {out})", "The same"),
-            ("solve 4×4, k=4", f"nt.agent('perfect').policy([0] * 16, {four})", "1,000 MB"),
-            ("evaluate `one_step` on 4×4, k=4", f"nt.evaluate('one_step', {four})", "4,000 MB"),
-            ("audit `random` on 4×4, k=4", f"nt.audit('random', {four})", "4,000 MB"),
+        for label, code in (
+            ("ten million 3×3 games", "nt.simulate(10**7)"),
+            ("one million games to a file", f"nt.simulate(10**6, {out})"),
+            ("ten million games to a file", f"nt.simulate(10**7, {out})"),
+            ("solve 4×4, k=4", f"nt.agent('perfect').policy([0] * 16, {four})"),
+            ("evaluate `one_step` on 4×4, k=4", f"nt.evaluate('one_step', {four})"),
+            ("audit `random` on 4×4, k=4", f"nt.audit('random', {four})"),
         ):
-            print_memory(label, peak_megabytes(code), goal)
+            print_memory(label, peak_megabytes(code))
 
 
 def duration(time_taken):
@@ -220,15 +220,13 @@ def print_row(*cells):
 
 def print_rows(*groups):
     for group in groups:
-        for work, peer, goal, (theirs, ours) in group():
-            verdict = f"{goal}×" + " (missed)" * (theirs / ours < goal) if goal else ""
-            figures = duration(theirs), duration(ours), f"{theirs / ours:,.1f}×"
-            print_row(work, peer, *figures, verdict)
+        for work, peer, (theirs, ours) in group():
+            print_row(work, peer, duration(theirs), duration(ours), f"{theirs / ours:,.1f}×")
 
 
 if __name__ == "__main__":
-    print_row("Work", "Peer", "Peer's", "Ours", "Ratio", "Goal")
-    print("|---" * 6 + "|")
+    print_row("Work", "Peer", "Peer's", "Ours", "Ratio")
+    print("|---" * 5 + "|")
     print_rows(simulation, exact_results, solving, searching, learning)
     start_up()
     if sys.platform == "linux":

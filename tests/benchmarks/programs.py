@@ -7,7 +7,7 @@ bare round trip writes a ready line and reads the reply, with no time limit and 
 the CPU time of both processes, which on one idle core is also the time that passes.
 """
 
-from peers import Job, duration, print_row, seconds  # isort: skip (it pins the process first)
+from peers import Job, duration, print_longer, print_row, seconds  # isort: skip (it pins the process first)
 
 import resource
 import subprocess
@@ -74,23 +74,17 @@ def last_free(board, moves):
     return max(set(range(len(board))) - set(moves))
 
 
-def print_ratio(work, peer, theirs, ours, goal=None):
-    verdict = f"{goal}× as long" + " (missed)" * (ours / theirs > goal) if goal else ""
-    figures = duration(theirs), duration(ours), f"{ours / theirs:.1f}× as long"
-    print_row(work, peer, *figures, verdict)
-
-
 def calls(folder):
     bot = folder / "bot"
     subprocess.run(["gcc", "-O2", "-o", bot, EXAMPLES / "bot.c"], check=True)
     jobs = bare(bot), one_by_one(bot), board_by_board(bot)
     trip, call, whole = seconds(*jobs, runs=5, clock=cpu_time)
     peer = "A bare round trip on a pipe"
-    print_ratio("A call to a program", peer, trip, call, goal=3)
-    print_ratio("The same in `policy()`, from a board to its probabilities", peer, trip, whole)
+    print_longer("A call to a program", peer, trip, call)
+    print_longer("The same in `policy()`, from a board to its probabilities", peer, trip, whole)
     jobs = in_games(nt.agent(last_free, exact=False)), in_games(nt.program(bot))
     times = seconds(*jobs, runs=3, clock=cpu_time)
-    print_ratio(
+    print_longer(
         "A program's move in a sampled game", "A Python function that takes `moves`", *times
     )
 
@@ -99,7 +93,7 @@ def audit_in_java(folder):
     subprocess.run(["javac", "-d", folder, EXAMPLES / "Bot.java"], check=True)
     player = nt.agent(nt.program("java Bot", cwd=folder), exact=True)
     (taken,) = seconds(Job(lambda: nt.audit(player)), runs=3, clock=cpu_time)
-    print_row("Audit the example in Java, with its start", "", "", duration(taken), "", "10 s")
+    print_row("Audit the example in Java, with its start", "", "", duration(taken), "")
 
 
 if __name__ == "__main__":

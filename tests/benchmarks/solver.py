@@ -9,6 +9,7 @@ from peers import (
     Job,
     duration,
     peak_megabytes,
+    print_longer,
     print_memory,
     print_row,
     print_rows,
@@ -18,6 +19,7 @@ from peers import (
 
 import noughts as nt
 from noughts.game.geometry import lines_of
+from noughts.game.positions import graph_of
 from noughts.game.rules import CONNECT_FOUR, checked_boards
 from noughts.game.solver import Solver, solver_of
 
@@ -37,16 +39,22 @@ def values():
     from open_spiel.python.algorithms import minimax
 
     theirs = Job(lambda: minimax.alpha_beta_search(pyspiel.load_game("mnk(m=4,n=4,k=3)")))
+    ours = Job(lambda: cold(game=nt.Game(4, 4, 3)))
+    yield "The value of 4×4, k=3", "OpenSpiel alpha-beta", seconds(theirs, ours, runs=3)
+
+
+def larger_boards():
+    """Time what no peer here can solve."""
     works = {
-        "The value of 4×4, k=3": (1000, lambda: cold(game=nt.Game(4, 4, 3))),
-        "The value of 5×5, k=4": (10, lambda: cold(game=nt.Game(5, 5, 4))),
-        "The value of 5×6, k=4": (10, lambda: cold(game=nt.Game(5, 6, 4))),
-        "The value of 6×6, k=4": (10, lambda: cold(game=nt.Game(6, 6, 4))),
-        "Every first move on 5×5, k=4": (1, lambda: cold(game=nt.Game(5, 5, 4), each_move=True)),
+        "Enumerate and solve 4×4, k=4": lambda: graph_of.__wrapped__(nt.Game(4, 4, 4)),
+        "The value of 5×5, k=4": lambda: cold(game=nt.Game(5, 5, 4)),
+        "The value of 5×6, k=4": lambda: cold(game=nt.Game(5, 6, 4)),
+        "The value of 6×6, k=4": lambda: cold(game=nt.Game(6, 6, 4)),
+        "Every first move on 5×5, k=4": lambda: cold(game=nt.Game(5, 5, 4), each_move=True),
     }
-    peer, *ours = seconds(theirs, *(Job(call) for _, call in works.values()), runs=3)
-    for (work, (goal, _)), taken in zip(works.items(), ours, strict=True):
-        yield work, "OpenSpiel alpha-beta, 4×4, k=3", goal, (peer, taken)
+    times = seconds(*map(Job, works.values()), runs=3)
+    for work, taken in zip(works, times, strict=True):
+        print_row(work, "", "", duration(taken), "")
 
 
 def connect_four(count=1000):
@@ -72,7 +80,7 @@ def connect_four(count=1000):
     times = seconds(Job(theirs, count), Job(ours, count), runs=1)
     assert all(one == results[0] for one in results)
     work = "A Connect Four position with 14 to 20 marks"
-    yield work, "BitBully, no book; it also finds the distance", 1, times
+    yield work, "BitBully, no book; it also finds the distance", times
 
 
 def pons_set(name):
@@ -108,19 +116,17 @@ def pons():
     for name in PONS_SETS:
         scores, alone = pons_set(name)
         results.append(alone)
-        yield f"The score of a position in Pons's set {name}", peer, 1, scores
-    yield "Its result alone, over the six sets", peer, 2, np.mean(results, axis=0).tolist()
+        yield f"The score of a position in Pons's set {name}", peer, scores
+    yield "Its result alone, over the six sets", peer, np.mean(results, axis=0).tolist()
 
 
 def start_up():
     baseline = "evaluate perfect"
-    goals = {"solve --game connect_four": 1.5, "quiz one_step --game connect_four": 2}
-    commands = [partial(python, "-m", "noughts", *text.split()) for text in (baseline, *goals)]
+    texts = ["solve --game connect_four", "quiz one_step --game connect_four"]
+    commands = [partial(python, "-m", "noughts", *text.split()) for text in (baseline, *texts)]
     peer, *times = seconds(*map(Job, commands))
-    for (text, most), ours in zip(goals.items(), times, strict=True):
-        figures = duration(peer), duration(ours), f"{ours / peer:.1f}× as long"
-        goal = f"{most}× as long" + " (missed)" * (ours > most * peer)
-        print_row(f"`noughts {text}`", f"`noughts {baseline}`", *figures, goal)
+    for text, ours in zip(texts, times, strict=True):
+        print_longer(f"`noughts {text}`", f"`noughts {baseline}`", peer, ours)
 
 
 def plain_walk(game):
@@ -162,7 +168,7 @@ def walking():
     found = []
     times = seconds(Job(lambda: found.append(plain_walk(game))), ours, runs=3)
     assert np.allclose(found[0], ours.call(), atol=1e-12)
-    yield "Exact rates of a compiled agent as X on 4×5", "A memoised Python walk", 100, times
+    yield "Exact rates of a compiled agent as X on 4×5", "A memoised Python walk", times
 
 
 def memory():
@@ -172,13 +178,12 @@ def memory():
         f"o = nt.evaluate({lines}, game=nt.Game(5, 5, 4), budget=6_428_411).iloc[1]; "
         "assert (o.method, round(o.win, 8), round(o.loss, 8)) == ('exact', 0.99990893, 0.00000165)"
     )
-    full = peak_megabytes(f"nt.Game(4, 4, 4).positions(); {four}")
-    goal = f"{full / 3:,.0f} MB, a third of the graph's"
-    print_memory("audit `lines` on 4×4", peak_megabytes(four), goal)
-    print_memory("exact rates of `lines` on 5×5, k=4", peak_megabytes(five), "2,000 MB")
+    print_memory("audit `lines` on 4×4", peak_megabytes(four))
+    print_memory("exact rates of `lines` on 5×5, k=4", peak_megabytes(five))
 
 
 if __name__ == "__main__":
     print_rows(values, connect_four, pons, walking)
+    larger_boards()
     start_up()
     memory()

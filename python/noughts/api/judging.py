@@ -161,9 +161,9 @@ def tournament(
         A `Tournament`, with the tables `standings`, `matches` and `timings`.
 
     Examples:
-        >>> league = nt.tournament({"dice": "random", "rules": "one_step", "best": "perfect"})
+        >>> league = nt.tournament({"luck": "random", "rules": "one_step", "best": "perfect"})
         >>> league.standings["agent"].tolist()
-        ['best', 'rules', 'dice']
+        ['best', 'rules', 'luck']
     """
     players, game = roster(agents, game)
     trial = trial_of(game, n_games, seed, start, budget, openings)

@@ -42,9 +42,9 @@ def sweep(
         them against a setting.
 
     Examples:
-        >>> def my_trainer(seed, slips):
-        ...     return nt.agent("perfect", mistake_rate=slips)
-        >>> runs = nt.sweep(my_trainer, seeds=[1], settings={"slips": [0, 1]})
+        >>> def my_trainer(seed, errors):
+        ...     return nt.agent("perfect", mistake_rate=errors)
+        >>> runs = nt.sweep(my_trainer, seeds=[1], settings={"errors": [0, 1]})
         >>> runs.query("seat == 'X'")["win"].round(3).tolist()
         [0.968, 0.585]
     """

@@ -102,6 +102,7 @@ FILE_COLUMNS = 2_000
 FILE_CELLS = 250_000_000
 
 # Marking. A submission's own limits on time, memory and size are the marker's to set.
+# That on the length of an answer is in marking/running/child.py, which is run without the package.
 CLASS_BYTES = 4_000_000_000  # a class's files, unpacked
 CLASS_FILES = 200_000
 SUBMISSION_FILES = 5_000

@@ -60,7 +60,10 @@ def _for_whole_model(path: Path, call: str, where: str) -> str:
 
 
 def _with_lines(*lines: str) -> str:
-    return "\n    ".join([*lines, "agent = nt.agent(model, convention='detect')"])
+    steps = "\n    ".join([*lines, "agent = nt.agent(model, convention='detect')"])
+    return (
+        f"{steps}\nDetection needs a network that plays well. For any other, give its convention."
+    )
 
 
 def _first_object(start: bytes, headers: int) -> tuple[str | None, str | None]:

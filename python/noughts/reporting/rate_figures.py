@@ -212,7 +212,7 @@ def mistake_rate(rates: pd.DataFrame) -> Figure:
         look.percent_axis("x", breaks=[0, 0.5, 1]),
         look.percent_axis("y", limits=[0, 1]),
         look.labs(
-            title=f"{rates['agent'].iloc[0]} against a perfect player that slips",
+            title=f"{rates['agent'].iloc[0]} against perfect play mixed with random",
             x=f"Share of its moves that are random{_method(rates)}",
             y="",
             color="",

@@ -31,3 +31,18 @@ test_that("an R function that keeps state is refused", {
 
   expect_error(nt_quiz(keeping), "it changes `history`", class = "noughts_error")
 })
+
+test_that("the solver teaches a network from R, and labels each position by its best move", {
+  solved <- nt_dataset("solved", game = "connect_four", n_positions = 200, seed = 1)
+  pupil <- nt_train_from_solver(
+    game = "connect_four", n_positions = 300, exclude = solved, steps = 5, hidden = 8,
+    curve = FALSE, seed = 1, n_jobs = 1
+  )
+  deeper <- nt_agent(pupil, depth = 2)
+  found <- nt_quiz(list(pupil = deeper, bundled = "network"), n_positions = 100)
+
+  results <- solved[startsWith(names(solved), "result_")]
+  expect_equal(solved$value, apply(results, 1, max, na.rm = TRUE))
+  expect_equal(generics::glance(found)$agent, c("pupil", "bundled"))
+  expect_gt(found$pairs$difference_low, 0)
+})
