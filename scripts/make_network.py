@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import noughts as nt
@@ -23,5 +24,8 @@ network = nt.train_from_solver(
     learning_rate=0.003,
     seed=1,
 )
+# Weights that are rounded to 16 bits pack into little more than half the room.
+rounded = [weights.astype(np.float16) for weights in network.model.get_weights()]
+network.model.set_weights(rounded)
 nt.save(network, options.out / "network.noughts")
 print("Wrote", options.out / "network.noughts")

@@ -50,7 +50,7 @@ def print_rates(agents):
 
 def milliseconds_a_move(agent):
     """Ask about one board at a time, as in a game."""
-    boards = his_positions()["board"].iloc[::30].tolist()
+    boards = his_positions().filter(regex=r"^X\d").to_numpy()[::30]
     agent.policy(boards[0])
     seconds = []
     for board in boards:
