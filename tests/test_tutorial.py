@@ -30,7 +30,7 @@ def players():
     """The agents that the reader writes."""
     names = {"nt": nt}
     for chunk in re.findall(r"```\{python\}\n(.*?)```", SOURCE.read_text(encoding="utf-8"), re.S):
-        if "def " in chunk:
+        if "def sensible" in chunk or "def careful" in chunk:
             exec(chunk, names)
     return names["sensible"], names["careful"]
 

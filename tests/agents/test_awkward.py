@@ -31,6 +31,7 @@ TABLE = {
     "late_generator.py": Verdict("sampled", None, "generator"),
     "drawn_level.py": Verdict("exact", True, "about that one run"),
     "own_generator.py": Verdict("sampled", None, "it drew from the generator `rng`"),
+    "asks_a_search.py": Verdict("sampled", None, "generator"),
     "remembered_choice.py": Verdict("sampled", None, "it remembers a random choice"),
     "takes_turns.py": Verdict("sampled", None, "between calls, and it answered"),
     "cached_player.py": Verdict("exact", False, "it changes `first`", "c3 b2 a1 c1 a3 b1 a2"),

@@ -266,7 +266,8 @@ def test_the_figure_holds_each_stages_rate(three):
 def test_an_object_that_takes_a_generator_is_quizzed():
     class Drawing:
         def policy(self, boards, rng):
-            return rng.random(boards.shape) * (boards == 0)
+            weights = rng.random(boards.shape) * (boards == 0)
+            return weights / weights.sum(axis=1, keepdims=True)
 
     found, again = (nt.quiz(Drawing(), n_positions=60, seed=1) for _ in range(2))
 

@@ -51,7 +51,7 @@ def test_it_finds_losing_lines_exactly_where_an_audit_does(game):
         found = [lines_lost_by(evaluator, seat, 10**6) for seat in (1, 2)]
 
         assert [not lines.count for lines in found] == safe
-        assert [not len(lines.boards) for lines in found] == safe
+        assert [not len(lines.turns) for lines in found] == safe
         verdicts |= set(safe)
     assert verdicts == {True, False}
 

@@ -148,11 +148,12 @@ def test_the_bundled_network_plays_mirror_images_alike():
 
 def test_it_plays_without_tensorflow_and_says_that_it_was_taught(run):
     script = """
-import sys; sys.modules["keras"] = sys.modules["tensorflow"] = None
+import sys
 import noughts as nt
 from noughts.reporting.descriptions import describe
 agent = nt.agent("network", depth=2)
 print(agent.name, agent.game.names[agent.policy("121212").argmax()], describe(agent, agent.game))
+assert not {"keras", "tensorflow"} & set(sys.modules)
 """
     said = run(sys.executable, "-c", script).stdout
 

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import os
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from noughts.agents.foreign.dice import Draw
+from noughts.agents.foreign.generators import unseeded
 from noughts.agents.foreign.observer import Seen
 from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError
@@ -19,12 +19,6 @@ from noughts.game.histories import Opening
 from noughts.game.marks import PLAYING
 from noughts.game.parsing import BoardLike
 from noughts.game.rules import Game, GameLike, checked_boards, checked_game
-
-# Where no generator is given. Making one for each call would count as a draw against a user's
-# function that consults an exact agent.
-_unseeded = [np.random.default_rng()]
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: _unseeded.append(np.random.default_rng()))
 
 
 class Attempt(NamedTuple):
@@ -193,7 +187,7 @@ class Agent:
         playing = winners(batch, game) == PLAYING
         result = np.zeros(batch.shape)
         if playing.any():
-            source = _unseeded[-1] if rng is None else np.random.default_rng(rng)
+            source = unseeded() if rng is None else np.random.default_rng(rng)
             result[playing] = self.afresh().attempt(batch[playing], game, source).policy
         return result.reshape(checked.shape)
 

@@ -60,10 +60,8 @@ def _for_whole_model(path: Path, call: str, where: str) -> str:
 
 
 def _with_lines(*lines: str) -> str:
-    steps = "\n    ".join([*lines, "agent = nt.agent(model, convention='detect')"])
-    return (
-        f"{steps}\nDetection needs a network that plays well. For any other, give its convention."
-    )
+    last = "agent = nt.agent(model, convention='detect')  # if it plays badly, give its convention"
+    return "\n    ".join([*lines, last])
 
 
 def _first_object(start: bytes, headers: int) -> tuple[str | None, str | None]:

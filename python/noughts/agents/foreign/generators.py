@@ -5,6 +5,7 @@ Marking's child process loads this file without the package, so it imports nothi
 
 import ctypes
 import gc
+import os
 import random
 import sys
 import tempfile
@@ -18,6 +19,18 @@ from numpy.random import BitGenerator
 PYTHON_GLOBAL: Any = random.choice.__self__  # type: ignore[attr-defined]
 _TWISTER_WORDS = 624  # a Mersenne Twister's place among its words, just after it is seeded
 _TWISTER_BYTES = 4 * (_TWISTER_WORDS + 1)  # those words, and that place
+
+_unseeded = [np.random.default_rng()]
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _unseeded.append(np.random.default_rng()))
+
+
+def unseeded() -> np.random.Generator:
+    """Give the generator for an agent that is given none.
+
+    Making one for each call would count as a draw against a function that consults an exact agent.
+    """
+    return _unseeded[-1]
 
 
 class Source(NamedTuple):
@@ -63,6 +76,8 @@ def other_sources() -> list[Source]:
     file_names = getattr(getattr(tempfile, "_name_sequence", None), "_rng", None)
     left_out = (PYTHON_GLOBAL, _numpy_global(), file_names)
     found = [one for one in gc.get_objects() if type(one) in watched]
+    if unseeded().bit_generator not in found:  # `gc.freeze()` has hidden it
+        found.append(unseeded().bit_generator)
     return [_source("a generator of its own", one) for one in found if one not in left_out]
 
 
