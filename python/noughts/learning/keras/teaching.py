@@ -30,6 +30,7 @@ _FEWEST_STEPS = 2000
 _ENOUGH_LINES = 5000
 _ROUND_STEPS = 1000  # at most, and no more than the first teaching took
 _SLOWER = 10  # the learning rate is divided by this, to keep what is known
+_MANY_LINES = 0.001  # for each position searched; with fewer, the rate is lower still
 _LINES_SHARE = 0.25  # of a batch
 
 
@@ -98,7 +99,6 @@ def _rounds(
     """Teach it the boards of its losing lines until there is none. Gives the last search."""
     game = agent.game
     steps = min(_ROUND_STEPS, _steps(settings))
-    rate = settings.learning_rate / _SLOWER
     learned: list[Solved] = []
     done = 0
     with progress("Learning from its losing lines", settings.rounds) as advance:
@@ -115,10 +115,17 @@ def _rounds(
             if len(lines.boards):
                 shares = {Lessons(lines, game): _LINES_SHARE, usual: 1 - _LINES_SHARE}
             done += 1
+            rate = settings.learning_rate / _SLOWER * _gentleness(found)
             course = Course(agent.model, game, rate, steps, settings.batch_size)
             course.take(steps, shares, generator(seed, "round", done))
             curve.add(_steps(settings) + done * steps, agent)
             advance(1)
+
+
+def _gentleness(found: dict[int, LosingLines]) -> float:
+    """Lower the rate as losing lines grow rare, or a round would make as many as it mends."""
+    share = max(lines.count / max(1, lines.positions) for lines in found.values())
+    return math.sqrt(min(1, share / _MANY_LINES))
 
 
 def _search(agent: TaughtNetwork, budget: int, enough: float) -> dict[int, LosingLines]:
