@@ -15,9 +15,7 @@ import noughts as nt
 
 FOUR = "connect_four"
 FILES = [PONS / f"Test_{name}" for name in SETS]
-# Each takes about five minutes.
-GENERATIONS = 20
-SEARCHES = 5
+SECONDS = 300  # of CPU, for a learner that has no solver
 
 
 def his_positions():
@@ -73,14 +71,23 @@ def taught():
     return agents
 
 
+def for_five_minutes(train, **options):
+    """Time one generation, after another that compiles, and then train for as many as fit."""
+    options |= {"game": FOUR, "curve": False, "seed": 1}
+    train(generations=1, steps=1, n_games=2, **options)
+    began = time.process_time()
+    train(generations=1, **options)
+    generations = round(SECONDS / (time.process_time() - began))
+    agent, took = timed(train, generations=generations, **options)
+    return {f"{train.__name__}, {generations} generations ({took})": agent}
+
+
 def self_play():
-    agent, took = timed(nt.train_self_play, game=FOUR, generations=GENERATIONS, rounds=0, seed=1)
-    return {f"train_self_play ({took})": agent}
+    return for_five_minutes(nt.train_self_play, rounds=0, budget=1)
 
 
 def search():
-    agent, took = timed(nt.train_search, game=FOUR, generations=SEARCHES, seed=1)
-    return {f"train_search ({took})": agent}
+    return for_five_minutes(nt.train_search)
 
 
 def five_by_five():

@@ -42,7 +42,8 @@ test_that("the solver teaches a network from R, and labels each position by its 
   found <- nt_quiz(list(pupil = deeper, bundled = "network"), n_positions = 100)
 
   results <- solved[startsWith(names(solved), "result_")]
-  expect_equal(solved$value, apply(results, 1, max, na.rm = TRUE))
+  best_for_mover <- apply(results, 1, max, na.rm = TRUE)
+  expect_equal(solved$value, ifelse(solved$ply %% 2 == 0, best_for_mover, -best_for_mover))
   expect_equal(generics::glance(found)$agent, c("pupil", "bundled"))
   expect_gt(found$pairs$difference_low, 0)
 })
