@@ -108,11 +108,17 @@ def _respond(table: InteractiveGame, line: str | None) -> dict[str, object]:
     return {"text": text, "prompt": table.prompt, "winner": table.winner}
 
 
+def _need_keras() -> None:
+    """Loading Keras takes seconds, so it is tried only for its error, which has R fetch it."""
+    if not all(map(importlib.util.find_spec, ("keras", "tensorflow"))):
+        load_keras()
+
+
 CALLS: dict[str, Callable[..., object]] = {
     "stop_idle_workers": stop_idle_workers,
     "ping": lambda: True,
     "has_module": lambda name: importlib.util.find_spec(name) is not None,
-    "need_keras": lambda: load_keras().__version__,
+    "need_keras": _need_keras,
     "rule": _rule,
     "winner": _winner,
     "board": _board,
