@@ -9,6 +9,7 @@ import pytest
 
 import noughts as nt
 from noughts.agents.foreign.samples import random_boards
+from noughts.agents.foreign.suggestions import _has_waited
 
 BOTTOM_UP = Path(__file__).with_name("awkward") / "bottom_up.py"
 FOUR = nt.Game(rows=6, cols=7, k=4, gravity=True)
@@ -107,3 +108,11 @@ def test_an_agent_that_waits_for_a_service_is_spared_the_search_for_a_convention
         nt.agent(paid).policy("X../.../...")
 
     assert len(calls) <= 6
+
+
+def test_one_tick_of_the_cpu_clock_on_windows_does_not_hide_a_wait():
+    tick = 1 / 64
+
+    assert _has_waited(seconds=0.06, computed=tick)
+    assert not _has_waited(seconds=tick, computed=tick)
+    assert not _has_waited(seconds=0.06, computed=3 * tick)

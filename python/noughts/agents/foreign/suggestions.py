@@ -20,6 +20,7 @@ from noughts.game.rules import Game
 
 # A call that took this long, and computed for under a tenth of it, was waiting for something.
 _WAITING_SECONDS = 0.002
+_TICK_SECONDS = 0.016  # Windows charges CPU time in steps of this size
 
 
 def advice(agent: FunctionAgent, failure: BadAnswerError, game: Game) -> str:
@@ -85,7 +86,13 @@ class _ThriftySearch(Search):
         seconds = time.perf_counter() - began
         computed = time.thread_time() - computed
         is_slow = computed > limits.ADVICE_SLOW_CPU_SECONDS or seconds > limits.ADVICE_SLOW_SECONDS
-        has_waited = seconds > _WAITING_SECONDS and computed < seconds / 10
+        is_costly = is_slow or _has_waited(seconds, computed)
         self._slow_calls += is_slow
-        self._costly_in_a_row = self._costly_in_a_row + 1 if is_slow or has_waited else 0
+        self._costly_in_a_row = self._costly_in_a_row + 1 if is_costly else 0
         return reply
+
+
+def _has_waited(seconds: float, computed: float) -> bool:
+    if computed <= _TICK_SECONDS and seconds > 3 * _TICK_SECONDS:
+        return True  # even if a tick fell in the little that it computed
+    return seconds > _WAITING_SECONDS and computed < seconds / 10
