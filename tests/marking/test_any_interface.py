@@ -94,6 +94,7 @@ def test_an_adapter_finds_the_file_that_it_needs_and_gives_a_proof(write, course
     assert result.seats["win"].tolist() == pytest.approx(first_free_wins)
 
 
+@pytest.mark.r
 def test_an_adapter_in_r_plays_r_and_says_so_to_python(write, course, first_free_wins):
     write("ann.R", "player_for <- function(seat) function(board) which(board == 0)[1]")
     folder = write("bob.py", PLAYER).parent
@@ -121,6 +122,7 @@ def test_a_kaggle_file_is_run_afresh_for_each_game(write):
     )
 
 
+@pytest.mark.compilers
 def test_programs_are_built_with_the_course_s_files_from_its_settings(
     write, course, zipped, first_free_wins
 ):
