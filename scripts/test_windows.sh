@@ -37,6 +37,8 @@ trap 'wineserver --kill || true' EXIT
 # Dask never starts under Wine, whose clock it cannot calibrate, so its tests are left out.
 # The tests' own files are UTF-8. The package must name its encodings, and programs that the tests
 # start have Windows' own.
-wine "$python/python.exe" -X utf8 -X warn_default_encoding -m pytest -p no:cacheprovider \
+# A heap at a random address now and then covers a page that Wine needs, and a process cannot start.
+setarch --addr-no-randomize \
+  wine "$python/python.exe" -X utf8 -X warn_default_encoding -m pytest -p no:cacheprovider \
   -k "not cluster" \
   -m "not r and not quarto and not browser and not compilers and not posix" "$@" </dev/null 2>&1 | cat

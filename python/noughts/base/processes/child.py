@@ -46,9 +46,11 @@ class Child:
         megabytes: float = math.inf,
         cancel: threading.Event | None = None,
     ) -> None:
-        self.megabytes, self.cancel = megabytes, cancel
+        self.megabytes = megabytes
+        self.cancel = cancel
         self.clock = 0.0
-        self.received, self._stderr = bytearray(), b""
+        self.received = bytearray()
+        self._stderr = b""
         self._channel = channel
         try:
             self._process = subprocess.Popen(
@@ -66,7 +68,10 @@ class Child:
         self._leash = Leash(self._process.pid)
         self._root = psutil.Process(self._process.pid)
         self._family = {self._root}
-        self._polled, self._polls, self._cpu = time.monotonic(), 0, 0.0
+        self._polled = time.monotonic()
+        self._polls = 0
+        self._cpu = 0.0
+        self._was_too_large = False
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -177,8 +182,7 @@ class Child:
                     wants_core |= psutil.POSIX and member.status() in _BUSY
             except psutil.Error:
                 self._family.discard(member)
-        if memory > self.megabytes * 1e6:
-            raise StoppedError("out of memory", f"It used more than {self.megabytes:,.0f} MB.")
+        self._check_memory(memory)
         share = (cpu - self._cpu) / (now - self._polled)
         # A status is that of the first thread, which in Java sleeps while the others work.
         wants_core |= share > 0
@@ -186,6 +190,13 @@ class Child:
         wants_core |= psutil.WINDOWS and psutil.cpu_percent() > 90
         self._polled, self._cpu = now, cpu
         return min(1.0, max(SLOWEST_CLOCK, share)) if wants_core else 1.0
+
+    def _check_memory(self, memory: int) -> None:
+        """One look is no evidence, as a process that is starting shows its parent's memory."""
+        is_too_large = memory > self.megabytes * 1e6
+        if is_too_large and self._was_too_large:
+            raise StoppedError("out of memory", f"It used more than {self.megabytes:,.0f} MB.")
+        self._was_too_large = is_too_large
 
     def _find_family(self) -> None:
         with contextlib.suppress(psutil.Error):
