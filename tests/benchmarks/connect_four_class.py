@@ -57,6 +57,17 @@ def choose(board, player):
         marks[mark] |= 1 << 7 * (cell % 7) + 5 - cell // 7
     return search(marks[player], marks[3 - player], DEPTH, -9999, 9999)[1]
 """
+# It only adds to its own board, so it cannot answer about a position from another game.
+FOLLOWER = """
+search_on = choose
+
+def choose(board, player):
+    global kept
+    if (board > 0).sum() < 2:
+        kept = 0 * board
+    kept = kept + board * (kept == 0)
+    return search_on(kept, player)
+"""
 TIMED = """
 LOG = os.open({log!r}, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
@@ -70,6 +81,7 @@ STUDENTS = {
     "random": RANDOM,
     "stacker": STACKER,
     **{f"depth {depth}": f"DEPTH = {depth}\n{ALPHA_BETA}" for depth in (2, 4, 6)},
+    "depth 4, keeping its own board": f"DEPTH = 4\n{ALPHA_BETA}{FOLLOWER}",
 }
 
 

@@ -100,8 +100,9 @@ def five_by_five():
 TRIALS = {trial.__name__: trial for trial in (bundled, taught, self_play, search, five_by_five)}
 
 if __name__ == "__main__":
+    usual = ["bundled"] if PONS.is_dir() else []
     trained = {}
-    for name in sys.argv[1:] or ["bundled"]:
+    for name in sys.argv[1:] or usual:
         trained |= TRIALS[name]()
     if trained:
         print_rates(trained)
