@@ -6,12 +6,14 @@ import re
 import shutil
 import signal
 import sys
+import time
 
 import pandas as pd
 import pytest
 
 import noughts as nt
 from noughts.base import progress
+from noughts.base.processes.child import Child
 
 TINY = nt.Game(2, 2, 2)
 FIRST_FREE = "def move(board):\n    return board.tolist().index(0)\n"
@@ -140,11 +142,17 @@ def test_speed_is_work_and_not_waiting(checked, name, source, works):
     assert "of CPU time a move" in text
 
 
-def test_a_process_that_it_keeps_running_does_not_hide_its_work(checked):
+def test_a_process_that_it_keeps_running_does_not_hide_its_work(checked, monkeypatch):
+    count = Child.processes
+
+    def count_late(child, *, afresh=False):
+        time.sleep(0.5 * afresh)  # as on a busy machine
+        return count(child, afresh=afresh)
+
+    monkeypatch.setattr(Child, "processes", count_late)
     source = """
         import subprocess, sys, time
         engine = subprocess.Popen([sys.executable, "-Sc", "import time; time.sleep(600)"])
-        time.sleep(1.5)
         def move(board):
             time.sleep(0.03)
             return list(board).index(0)

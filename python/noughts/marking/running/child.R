@@ -153,6 +153,7 @@ local(envir = new.env(parent = baseenv()), {
 
   set.seed(0)
   send()
+  if (!length(receive())) quit() # the word to load
   loaded <- tryCatch(
     withCallingHandlers(
       load(arguments[[2]], arguments[[3]]),

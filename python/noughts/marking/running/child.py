@@ -21,7 +21,7 @@ import time
 import traceback
 import types
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from numbers import Real
 from pathlib import Path
@@ -133,7 +133,7 @@ class _Unpickler(pickle.Unpickler):
 
 
 def serve(
-    load: Callable[[Send], Script | Saved], source: Iterable[str], replies: int | str
+    load: Callable[[Send], Script | Saved], source: Iterator[str], replies: int | str
 ) -> None:
     """Load the submission, then answer questions until the marker leaves."""
     with open(replies, "a" if isinstance(replies, str) else "w", encoding="ascii") as sink:
@@ -142,6 +142,8 @@ def serve(
             print(json.dumps(message), file=sink, flush=True)
 
         send({})
+        if next(source, None) is None:  # the word to load
+            return
         try:
             _seed(0)
             player = load(send)

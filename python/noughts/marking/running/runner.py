@@ -1,9 +1,10 @@
 """Asking a submission about boards, within its rations, and restarting it when it dies.
 
-The marker sends a batch of questions as one line, in its child's own serialization. The child
-writes lines of JSON: `{}` when its interpreter is up, its function's `parameters` when the file has
-loaded, then `answer`, `board`, `draws`, `seconds` and `cpu` as each question is done, and what
-was `seen` with a batch's last. A file whose function is a PyTorch module sends `network` first.
+The marker sends `load`, and then each batch of questions as one line, in its child's own
+serialization. The child writes lines of JSON: `{}` when its interpreter is up, its function's
+`parameters` when the file has loaded, then `answer`, `board`, `draws`, `seconds` and `cpu` as each
+question is done, and what was `seen` with a batch's last. A file whose function is a PyTorch module
+sends `network` first.
 `error` and `trace` report a failure. The child never sees a mark.
 """
 
@@ -157,6 +158,7 @@ class Runner(Caller):
             said = " ".join([fault.message, *fault.trace.split()[-30:]])
             raise NoughtsError(f"{self.language} did not start, so nothing was marked. {said}")
         self._interpreters = self._child.processes(afresh=True)
+        self._child.send("load")  # only now, so that no process of the student's is in that count
         # The time that a saved model takes is that of our libraries, and not the student's doing.
         self.is_model = self.saved
         seconds = limits.load + CHILD_START_SECONDS if self.saved else limits.load
@@ -165,7 +167,9 @@ class Runner(Caller):
             fault = self._receive(CHILD_START_SECONDS)[0].failure
         if fault:
             self.stop()
-        return fault
+            return fault
+        self._child.processes(afresh=True)  # to know of any that it has started
+        return None
 
     def ask(
         self, questions: Sequence[Question], seed: int, *, watched: bool, steps: int = 0
