@@ -9,6 +9,7 @@ LARGE_TABLES_KEPT = 6  # each takes up to 250 MB
 # Searches.
 SOLVER_CELLS = 64
 SOLVER_ENTRIES = 1 << 24  # in its table, 16 bytes each
+SOLVER_ENTRIES_WITH_GRAPH = 1 << 21  # a game whose graph fits has too few positions to need more
 SOLVER_STEPS = 200_000_000  # positions for one question, unless the caller says otherwise
 PERFECT_STEPS = 50_000_000  # for a move of the perfect agent
 EXPERT_STEPS = 100_000  # for a move of the expert agent

@@ -14,7 +14,7 @@ from noughts.game.bitboards import as_sets, bitboards_of
 from noughts.game.boards import legal_cells, successors, winners
 from noughts.game.book import book_for
 from noughts.game.bounds import TOP, new_table, refill
-from noughts.game.codes import has_cheap_graph
+from noughts.game.codes import has_cheap_graph, has_graph
 from noughts.game.geometry import Settings, rules_of
 from noughts.game.marks import DRAW, EMPTY, PLAYING, distinct, movers, other
 from noughts.game.notation import board_texts
@@ -115,8 +115,9 @@ class Solver:
     def _grow(self) -> None:
         """Memory that is touched for the first time costs more than a small search does."""
         size = len(self.table.entries)
-        if self.steps >= size and size < limits.SOLVER_ENTRIES:
-            larger = new_table(self.bitboards, min(8 * size, limits.SOLVER_ENTRIES))
+        most = limits.SOLVER_ENTRIES_WITH_GRAPH if has_graph(self.game) else limits.SOLVER_ENTRIES
+        if self.steps >= size and size < most:
+            larger = new_table(self.bitboards, min(8 * size, most))
             refill(larger, self.table)
             self.table = larger
 
