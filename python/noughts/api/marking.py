@@ -1,4 +1,7 @@
-"""Marking a class's submissions, and checking one before it is handed in."""
+"""Marking a class's submissions, and checking one before it is handed in.
+
+The stages are imported when they are needed, as they would add a twentieth to every start.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,11 +14,6 @@ from noughts.base.workers import Workers
 from noughts.game.openings import OpeningsLike
 from noughts.game.rules import GameLike
 from noughts.marking.results import Feedback, Marks
-from noughts.marking.stages import (
-    check_one,
-    course_of,
-    mark_class,
-)
 
 
 def mark(
@@ -107,6 +105,8 @@ def mark(
         >>> nt.mark("class").grades["status"].tolist()
         ['ok', 'error on loading']
     """
+    from noughts.marking.stages import course_of, mark_class
+
     given, scheme = course_of(locals())
     jobs = Workers(n_jobs).n_jobs
     if flag(league, "league"):
@@ -188,4 +188,6 @@ def check(
         >>> print(nt.check("bot.py").grades["status"][0])
         illegal move
     """
+    from noughts.marking.stages import check_one
+
     return check_one(file, dict(locals()), out=out, gradescope=gradescope)

@@ -7,13 +7,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from noughts.base.records import Record, as_text
-from noughts.marking.grading.grades import Graded
-from noughts.marking.grading.tables import FIRST_MARKS, grade_table, match_table, seat_table
-from noughts.marking.pages.wording import verdict
-from noughts.marking.pages.writing import feedback_text
-from noughts.marking.running.league import League
-from noughts.marking.settings import Scheme
+from noughts.marking.statuses import verdict
 from noughts.reporting.wording import points
+
+#: The marks whose columns come before the others.
+FIRST_MARKS = ("validity", "soundness", "strength", "speed")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,12 +82,3 @@ class Feedback(Marks):
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(repr(self))}</pre>"
-
-
-def tables_of(results: list[Graded], scheme: Scheme, league: League) -> list[pd.DataFrame]:
-    """Make the tables of `Marks`."""
-    texts = [(result.evidence.submission.name, feedback_text(result, scheme)) for result in results]
-    feedback = pd.DataFrame(texts, columns=["submission", "text"])
-    grades = grade_table(results)
-    grades.attrs["marks"] = list(scheme.weights.counted)
-    return [grades, seat_table(results), feedback, match_table(results), league.standings]

@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from noughts.base.errors import Note, warn
 from noughts.base.paths import PathLike, as_path, existing_file
 from noughts.base.seeds import resolve_seed
@@ -18,10 +20,11 @@ from noughts.marking.collecting.submissions import Collector, Submission
 from noughts.marking.course import Settings
 from noughts.marking.grading.alarms import alarm
 from noughts.marking.grading.grades import Graded, best_score, graded
+from noughts.marking.grading.tables import grade_table, match_table, seat_table
 from noughts.marking.pages import writing
 from noughts.marking.pages.gradescope import early_result, fitted, seconds_allowed, write_results
 from noughts.marking.pages.uploads import Matched, write_uploads
-from noughts.marking.results import Feedback, Marks, tables_of
+from noughts.marking.results import Feedback, Marks
 from noughts.marking.running.evidence import Evidence
 from noughts.marking.running.examination import examine_all
 from noughts.marking.running.journal import Journal, open_journal
@@ -57,7 +60,7 @@ def mark_class(
                 _tell(*writing.write_class(results, collector.notes, scheme, target))
                 _tell(*write_uploads(results, matched, target))
             played = _league(results, collector.notes, scheme, jobs, target) if league else League()
-    return Marks(*tables_of(results, scheme, played))
+    return Marks(*_tables_of(results, scheme, played))
 
 
 def check_one(
@@ -83,7 +86,7 @@ def check_one(
         write_results(result, scheme, time.monotonic() - began, results_file)
     if page is not None:
         writing.write_feedback(result, scheme, page)
-    return Feedback(*tables_of([result], scheme, League()))
+    return Feedback(*_tables_of([result], scheme, League()))
 
 
 def _results(
@@ -132,3 +135,12 @@ def course_of(arguments: Mapping[str, Any]) -> tuple[Settings, Scheme]:
     given = Settings.among(arguments if drawn is None else {**arguments, "seed": None})
     seed = resolve_seed(drawn if given.seed is None else given.seed)
     return given, scheme_of(given, seed)
+
+
+def _tables_of(results: list[Graded], scheme: Scheme, league: League) -> list[pd.DataFrame]:
+    """Make the tables of `Marks`."""
+    texts = [(one.evidence.submission.name, writing.feedback_text(one, scheme)) for one in results]
+    feedback = pd.DataFrame(texts, columns=["submission", "text"])
+    grades = grade_table(results)
+    grades.attrs["marks"] = list(scheme.weights.counted)
+    return [grades, seat_table(results), feedback, match_table(results), league.standings]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from noughts.game.marks import X
-from noughts.marking.running.evidence import FAILED_BUILD, NOTHING, Evidence
+from noughts.marking.running.evidence import Evidence
+from noughts.marking.statuses import FAILED_BUILD, NOTHING
 
 FEWEST = 3  # fewer students than this may fail alike by chance
 _CALLING = "Check entry, convention and game"

@@ -15,9 +15,9 @@ from noughts.marking.grading.hints import hints
 from noughts.marking.grading.tables import grade_table
 from noughts.marking.pages.faults import faults
 from noughts.marking.pages.pictures import Picture, picture
-from noughts.marking.pages.wording import verdict
 from noughts.marking.running.league import League
 from noughts.marking.settings import Scheme
+from noughts.marking.statuses import verdict
 
 BOARDS_SHOWN = 6
 

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable
 
-import pandas as pd
-
 from noughts.base.records import sentence
 from noughts.game.codes import has_graph
 from noughts.game.marks import SEATS
@@ -15,18 +13,10 @@ from noughts.marking.grading.grades import (
     Graded,
 )
 from noughts.marking.pages import contests
-from noughts.marking.running.evidence import FAILED_BUILD, NOTHING, Evidence, SeatPlay
+from noughts.marking.running.evidence import Evidence, SeatPlay
 from noughts.marking.settings import Scheme
+from noughts.marking.statuses import FAILED_BUILD
 from noughts.reporting.look import percent
-
-
-def verdict(unbeatable: object, status: str) -> str:
-    """Put soundness in a word or two."""
-    if status != "ok":
-        return "not run" if status.endswith(("on loading", NOTHING, FAILED_BUILD)) else "forfeits"
-    if unbeatable is None or unbeatable is pd.NA:
-        return "no loss found"
-    return "unbeatable" if unbeatable else "beatable"
 
 
 def duration(seconds: float) -> str:

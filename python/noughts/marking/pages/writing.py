@@ -24,6 +24,7 @@ from noughts.marking.pages.overview import overview
 from noughts.marking.pages.pictures import WIDTH, side_by_side
 from noughts.marking.running.league import League
 from noughts.marking.settings import Scheme
+from noughts.marking.statuses import verdict
 from noughts.reporting.look import percent
 from noughts.reporting.wording import estimated, points
 
@@ -130,7 +131,7 @@ def _templates() -> "jinja2.Environment":
         "percent": percent,
         "rate": estimated,
         "duration": wording.duration,
-        "verdict": lambda one: wording.verdict(one.unbeatable, one.status),
+        "verdict": lambda one: verdict(one.unbeatable, one.status),
         "seat": SEATS.get,
         "count": "{:,.0f}".format,
         "short": "{:.3g}".format,

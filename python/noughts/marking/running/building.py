@@ -14,9 +14,9 @@ from noughts.base.processes import channels
 from noughts.base.processes.child import Child
 from noughts.base.processes.stopped import StoppedError
 from noughts.marking.collecting.submissions import Submission
-from noughts.marking.running.evidence import FAILED_BUILD
 from noughts.marking.running.process import environment
 from noughts.marking.settings import Scheme
+from noughts.marking.statuses import FAILED_BUILD
 
 LINES_KEPT = 40
 CHARACTERS_A_LINE = 300

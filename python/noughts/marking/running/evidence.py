@@ -13,9 +13,8 @@ from noughts.analysis.statistics import Estimate, Result, points_for, weighted_s
 from noughts.base.compiled import Array
 from noughts.game.marks import O, X
 from noughts.marking.collecting.submissions import Submission
+from noughts.marking.statuses import FAILED_BUILD, NOTHING
 
-NOTHING = "nothing to mark"
-FAILED_BUILD = "failed build"
 _NO_LIBRARY = re.compile(r"(?:No module named|there is no package called) \W([\w.]+)")
 
 
