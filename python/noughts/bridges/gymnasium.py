@@ -78,12 +78,14 @@ class _Games:
     def _play(self, given: object, rng: Generator) -> tuple[Array, Array, Array]:
         """Take a step. Gives the rewards, and masks of the ended games and the illegal moves."""
         actions, episodes = self._checked(given), self._episodes
-        rewards, illegal = np.empty(len(actions)), np.empty(len(actions), np.bool_)
+        rewards = np.empty(len(actions))
+        ended = np.empty(len(actions), np.bool_)
+        illegal = np.empty(len(actions), np.bool_)
         if _find_illegal(self._masks, actions, illegal):
             self._object(actions, int(illegal.argmax()))
         episodes.step(actions, rng)
-        _find_rewards(episodes.results, episodes.seats, rewards)
-        return rewards, episodes.results != PLAYING, illegal
+        _find_rewards(episodes.results, episodes.seats, rewards, ended)
+        return rewards, ended, illegal
 
     def _checked(self, given: object) -> Array:
         actions, results = np.asarray(given).ravel(), self._episodes.results
@@ -188,11 +190,10 @@ class Envs(_Games, VectorEnv[Array, Array, Array]):
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         """Move in every game. Where one ends, `final_obs` and `final_info` in `info` are its."""
         rewards, ended, illegal = self._play(actions, self.np_random)
-        final, rows = np.zeros((self.num_envs, *self._spaces.shape), np.float32), ended.nonzero()[0]
-        _scatter(self._episodes.observe(rows).ravel(), rows, final.reshape(self.num_envs, -1))
-        last = _only_for(ended, final_obs=final, final_info=self._final_info(ended, illegal))
-        observations, truncated = self._begin(self.np_random), np.zeros(self.num_envs, np.bool_)
-        return observations, rewards, ended, truncated, self._info(illegal) | last
+        endings = self._endings(ended, illegal)
+        observations = self._begin(self.np_random)
+        truncated = np.zeros(self.num_envs, np.bool_)
+        return observations, rewards, ended, truncated, self._info(illegal) | endings
 
     def action_masks(self) -> Array:
         """Mask the legal actions, with a row for each game."""
@@ -206,9 +207,21 @@ class Envs(_Games, VectorEnv[Array, Array, Array]):
         masks, seats = self.action_masks().view(np.int8), self._episodes.seats.copy()
         return {"action_mask": masks, "seat": seats, "illegal": illegal}
 
-    def _final_info(self, ended: Array, illegal: Array) -> Info:
-        masks, seats = np.zeros(self._masks.shape, np.int8), self._episodes.seats * ended
-        return _only_for(ended, action_mask=masks, seat=seats, illegal=illegal.copy())
+    def _endings(self, ended: Array, illegal: Array) -> Info:
+        """Each value has the mask of the games that have it, as Gymnasium's wrappers expect."""
+        rows = ended.nonzero()[0]
+        boards = np.zeros((self.num_envs, *self._spaces.shape), np.float32)
+        _scatter(self._episodes.observe(rows).ravel(), rows, boards.reshape(self.num_envs, -1))
+        mask = ended.copy()
+        info = {
+            "action_mask": np.zeros(self._masks.shape, np.int8),
+            "seat": self._episodes.seats * ended.view(np.int8),
+            "illegal": illegal,
+            "_action_mask": mask,
+            "_seat": mask,
+            "_illegal": mask,
+        }
+        return {"final_obs": boards, "final_info": info, "_final_obs": mask, "_final_info": mask}
 
     def _chosen(self, given: object) -> Array:
         mask = np.ones(self.num_envs, np.bool_) if given is None else np.asarray(given)
@@ -227,12 +240,6 @@ class Envs(_Games, VectorEnv[Array, Array, Array]):
         return child_seed(*seeds) if seeds else None
 
 
-def _only_for(games: Array, **values: object) -> Info:
-    """Pair each value with the mask of the games that have it, as Gymnasium's wrappers expect."""
-    mask = games.copy()
-    return values | {f"_{name}": mask for name in values}
-
-
 @bare_kernel
 def _find_illegal(masks: Array, actions: Array, illegal: Array) -> int:
     count = 0
@@ -243,8 +250,9 @@ def _find_illegal(masks: Array, actions: Array, illegal: Array) -> int:
 
 
 @bare_kernel
-def _find_rewards(results: Array, seats: Array, rewards: Array) -> None:
+def _find_rewards(results: Array, seats: Array, rewards: Array, ended: Array) -> None:
     for row in range(len(results)):
+        ended[row] = results[row] != PLAYING
         rewards[row] = int(results[row] == seats[row]) - int(results[row] == X + O - seats[row])
 
 
