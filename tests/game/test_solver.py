@@ -141,3 +141,13 @@ def test_the_command_solves_boards(command):
         "XX./OO./...,X,c1,win",
         ".../.../X..,O,b2,draw",
     ]
+
+
+def test_the_table_stays_small_where_the_graph_fits():
+    solver = Solver(nt.Game(4, 4, 4))
+    solver.steps = 10**9
+
+    for _ in range(8):  # it may grow once for each question
+        solver.solve(np.zeros((1, 16), np.int8), 10**7)
+
+    assert solver.table.entries.nbytes <= 32 * 2**20
