@@ -9,6 +9,8 @@ SEARCH = nt.agent("mcts", iterations=300)
 
 def move(board):
     best = best_cells(board)
-    if board.tolist() == [1, 0, 0, 0, 0, 0, 0, 0, 0] and SEARCH.policy(board)[8]:
-        return 8
+    if board.tolist() == [1, 0, 0, 0, 0, 0, 0, 0, 0]:
+        advised = int(SEARCH.policy(board).argmax())
+        if advised in best:
+            return advised
     return best[0]
