@@ -50,6 +50,20 @@ def test_the_finished_boards_split_into_138_symmetry_classes():
     assert set(parts[1]["winner"] == 1) == {True, False}
 
 
+@pytest.mark.parametrize("game", [GAME, nt.Game(5, 5, 4)])
+def test_the_history_counts_every_row(game):
+    games = nt.simulate(100, game=game, seed=1)
+    rows = games.positions()
+    boards = rows[[f"X{cell + 1}" for cell in range(game.cells)]].to_numpy()
+
+    net = nt.train_evaluator(games, epochs=2, test=0, validation=0, seed=1)
+
+    forecasts = net.predict(boards)
+    accuracy = np.mean(forecasts.argmax(axis=1) == rows["winner"])
+    loss = -np.log(forecasts[np.arange(len(rows)), rows["winner"]]).mean()
+    assert net.history[["accuracy", "loss"]].iloc[-1].tolist() == pytest.approx([accuracy, loss])
+
+
 def test_the_original_recipe_learns_and_knows_its_ceiling():
     net = nt.train_evaluator(nt.simulate(5001, seed=1), seed=1)
     test, overall = net.metrics.to_dict("records")

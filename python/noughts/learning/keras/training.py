@@ -12,6 +12,7 @@ from noughts.base.compiled import Array
 from noughts.base.errors import NoughtsError, shown
 from noughts.base.progress import progress
 from noughts.base.seeds import generator
+from noughts.game.codes import has_cheap_graph
 from noughts.game.geometry import symmetries
 from noughts.game.marks import distinct
 from noughts.learning.encoding import one_hot
@@ -54,11 +55,15 @@ def train(examples: Examples, recipe: Recipe, seed: int, start: Model | None = N
         raise NoughtsError("There are no positions to train on. Give at least one game.")
     rest, test = _split(examples, recipe.split, recipe.test, generator(seed, "test"))
     own, validation = _split(rest, recipe.split, recipe.validation, generator(seed, "validation"))
-    parts = {"": _rows(*_training_counts(own, recipe, [test, validation]), recipe.merge)}
+    counts = _training_counts(own, recipe, [test, validation])
+    rows = _rows(*counts, recipe.merge)
+    # A small board's positions repeat so often that each is scored once, for all its rows.
+    merge = recipe.merge or has_cheap_graph(game)
+    scored = {"": rows if merge == recipe.merge else _rows(*counts, merge)}
     if len(validation):
-        parts["val_"] = _rows(*_counts(validation), recipe.merge)
+        scored["val_"] = _rows(*_counts(validation), merge)
     model = _network(examples, recipe, seed, start)
-    history = _fit(model, parts, recipe, seed)
+    history = _fit(model, rows, scored, recipe, seed)
     # Compiled, so that a user can go on with `model.fit()`.
     model.compile(recipe.optimizer, LOSS, metrics=["accuracy"], jit_compile=False)
     model.optimizer.build(model.trainable_variables)
@@ -82,9 +87,12 @@ def refuse_too_many(rows: int, cells: int, recipe: Recipe) -> None:
         )
 
 
-def _fit(model: Model, parts: dict[str, _Rows], recipe: Recipe, seed: int) -> pd.DataFrame:
-    """Train on the part called "", and score every part after each epoch."""
-    rows, rng, history = parts[""], generator(seed, "shuffle"), []
+def _fit(
+    model: Model, rows: _Rows, scored: dict[str, _Rows], recipe: Recipe, seed: int
+) -> pd.DataFrame:
+    """Train on `rows`. After each epoch, score each part under the prefix that is its key."""
+    rng = generator(seed, "shuffle")
+    history = []
     steps = recipe.epochs * -(-len(rows.features) // recipe.batch_size)
     descent = Descent(
         model,
@@ -99,7 +107,7 @@ def _fit(model: Model, parts: dict[str, _Rows], recipe: Recipe, seed: int) -> pd
             descent.on_epoch(rows.features, targets, recipe.batch_size, rng)
             scores: dict[str, float] = {"epoch": epoch}
             weighted = {}
-            for prefix, part in parts.items():
+            for prefix, part in scored.items():
                 accuracy, loss = row_scores(forward(model, part.features), part.results)
                 scores[f"{prefix}accuracy"] = np.average(accuracy, weights=part.games)
                 scores[f"{prefix}loss"] = np.average(loss, weights=part.games)
