@@ -24,7 +24,8 @@ report-python: $(READY)
 
 report-r: r-package
 	@echo "Training the original evaluator from R, for its own report"
-	nice $(RUN) Rscript -e 'cat("Wrote", noughts::nt_report_workflow("reports/_output/workflow.html"), "\n")'
+	nice $(RUN) quarto render reports/workflow.qmd > .env/workflow.log 2>&1 || { cat .env/workflow.log; exit 1; }
+	@echo "Wrote reports/_output/workflow.html"
 
 tutorial: r-package
 	$(RUN) quarto render docs/tutorial.qmd
@@ -41,9 +42,10 @@ quick: $(READY)
 	$(RUN) lint-imports
 	$(RUN) pytest --quiet --numprocesses 2 --dist loadfile -m "not r and not quarto and not browser" $(QUICK)
 
-# The tests already fill every core, and a library's idle threads would spin on them.
+# These run jobs side by side, and a library's idle threads would spin on their cores.
 ONE_THREAD := OMP_NUM_THREADS OPENBLAS_NUM_THREADS TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS
-$(foreach name,$(ONE_THREAD),$(eval test-python test-r test-oldest: export $(name) := 1))
+SIDE_BY_SIDE := report-python report-r test-python test-r test-oldest
+$(foreach name,$(ONE_THREAD),$(eval $(SIDE_BY_SIDE): export $(name) := 1))
 
 test: test-python test-r
 
@@ -97,10 +99,13 @@ shell: r-package
 	$(RUN) "$${SHELL:-sh}"
 
 r-package: $(READY)
-	$(RUN) R CMD INSTALL --no-test-load r > .env/r-install.log 2>&1 || { cat .env/r-install.log; exit 1; }
+	$(RUN) R CMD INSTALL --no-test-load --no-byte-compile r > .env/r-install.log 2>&1 || { cat .env/r-install.log; exit 1; }
 
+# Nothing here calls Java from R, and R's search for it would add a second to every command.
+R_HOOK := .env/etc/conda/activate.d/activate-r-base.sh
 .env/.conda: environment.yml | mamba
 	"$(MAMBA)" $(if $(wildcard .env/conda-meta),install,create) --yes --quiet --prefix "$(ENV)" --file environment.yml
+	-grep -v javareconf $(R_HOOK) > $(R_HOOK).new && mv $(R_HOOK).new $(R_HOOK)
 	touch $@
 
 $(READY): .env/.conda pyproject.toml

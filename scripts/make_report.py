@@ -1,7 +1,10 @@
 """The whole job: simulate, train, judge, and write reports/_output/win-rates.html."""
 
+import gc
+import importlib
+import os
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 
 import noughts as nt
 
@@ -13,29 +16,39 @@ def say(doing: str) -> None:
     print(f"[{time.monotonic() - BEGAN:3.0f} s] {doing}", flush=True)
 
 
-say("Simulating 5,001 games, and training the original evaluator on them")
-games = nt.simulate(5001, seed=1)
-net = nt.train_evaluator(games, seed=1)
+def main() -> None:
+    """Train on two cores, and write the report."""
+    say("Loading Keras")
+    # Imported but not yet run, so that a forked worker can use it without importing it again.
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    importlib.import_module("keras")
+    with ProcessPoolExecutor(1) as pool:
+        say("Training by self-play, on the second core")
+        self_play = pool.submit(nt.train_self_play, curve=False, seed=1)
+        say("Simulating 5,001 games, and training the original evaluator on them")
+        games = nt.simulate(5001, seed=1)
+        net = nt.train_evaluator(games, seed=1)
+        say("Training the tuned evaluator")
+        tuned = nt.train_evaluator(recipe="tuned", seed=1)
+        say("Training the original evaluator with ten seeds")
+        spread = nt.sweep(seeds=range(1, 11))
+    agents = {
+        "aggressive": nt.agent(net, style="aggressive"),
+        "defensive": nt.agent(net, style="defensive"),
+        "tuned": nt.agent(tuned),
+        "self_play": self_play.result(),
+        "perfect": "perfect",
+        "combined": "combined",
+        "one_step": "one_step",
+        "random": "random",
+    }
+    say("Judging eight agents, and writing their report")
+    page = nt.report("reports/_output/win-rates.html", agents=agents, sweep=spread, seed=1)
+    say(f"Wrote {page}")
 
-# TensorFlow releases the GIL while it trains, so a thread can use a second core.
-with ThreadPoolExecutor(1) as pool:
-    say("Training by self-play")
-    self_play = pool.submit(nt.train_self_play, seed=1)
-    say("Training the tuned evaluator")
-    tuned = nt.train_evaluator(recipe="tuned", seed=1)
-    say("Training the original evaluator with ten seeds")
-    spread = nt.sweep(seeds=range(1, 11))
 
-agents = {
-    "aggressive": nt.agent(net, style="aggressive"),
-    "defensive": nt.agent(net, style="defensive"),
-    "tuned": nt.agent(tuned),
-    "self_play": self_play.result(),
-    "perfect": "perfect",
-    "combined": "combined",
-    "one_step": "one_step",
-    "random": "random",
-}
-say("Judging eight agents, and writing their report")
-page = nt.report("reports/_output/win-rates.html", agents=agents, sweep=spread, seed=1)
-say(f"Wrote {page}")
+if __name__ == "__main__":
+    # Keras and the compiler leave millions of objects, and searching them for garbage is slow.
+    gc.set_threshold(200_000)
+    main()
+    gc.freeze()
