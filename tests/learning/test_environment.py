@@ -158,6 +158,17 @@ def test_final_info_is_what_gymnasiums_own_vector_gives():
     assert infos[0][0]["illegal"]
 
 
+def test_clearing_the_illegal_moves_in_info_leaves_those_of_the_ended_games():
+    env = nt.make_env("perfect", n_envs=2, on_illegal="forfeit")
+    env.reset()
+    env.step(np.array([0, 0]))
+    info = env.step(np.array([0, 0]))[4]
+
+    info["illegal"][:] = False
+
+    assert info["final_info"]["illegal"].all()
+
+
 @pytest.mark.parametrize("seed", [None, 1])
 def test_copies_from_the_spec_play_different_games(seed):
     env = nt.make_env(seat="O", game=nt.Game(9, 9, 5), seed=seed)

@@ -84,7 +84,7 @@ class _Games:
         if _find_illegal(self._masks, actions, illegal):
             self._object(actions, int(illegal.argmax()))
         episodes.step(actions, rng)
-        _find_rewards(episodes.results, episodes.seats, rewards, ended)
+        _find_rewards_and_ends(episodes.results, episodes.seats, rewards, ended)
         return rewards, ended, illegal
 
     def _checked(self, given: object) -> Array:
@@ -216,7 +216,7 @@ class Envs(_Games, VectorEnv[Array, Array, Array]):
         info = {
             "action_mask": np.zeros(self._masks.shape, np.int8),
             "seat": self._episodes.seats * ended.view(np.int8),
-            "illegal": illegal,
+            "illegal": illegal.copy(),
             "_action_mask": mask,
             "_seat": mask,
             "_illegal": mask,
@@ -250,7 +250,7 @@ def _find_illegal(masks: Array, actions: Array, illegal: Array) -> int:
 
 
 @bare_kernel
-def _find_rewards(results: Array, seats: Array, rewards: Array, ended: Array) -> None:
+def _find_rewards_and_ends(results: Array, seats: Array, rewards: Array, ended: Array) -> None:
     for row in range(len(results)):
         ended[row] = results[row] != PLAYING
         rewards[row] = int(results[row] == seats[row]) - int(results[row] == X + O - seats[row])
