@@ -143,13 +143,13 @@ def test_speed_is_work_and_not_waiting(checked, name, source, works):
 
 
 def test_a_process_that_it_keeps_running_does_not_hide_its_work(checked, monkeypatch):
-    count = Child.processes
+    find = Child.find_descendants
 
-    def count_late(child, *, afresh=False):
-        time.sleep(0.5 * afresh)  # as on a busy machine
-        return count(child, afresh=afresh)
+    def find_late(child):
+        time.sleep(0.5)  # as on a busy machine
+        find(child)
 
-    monkeypatch.setattr(Child, "processes", count_late)
+    monkeypatch.setattr(Child, "find_descendants", find_late)
     source = """
         import subprocess, sys, time
         engine = subprocess.Popen([sys.executable, "-Sc", "import time; time.sleep(600)"])

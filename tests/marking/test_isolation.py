@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from noughts import Game, check, mark
+from noughts.base.processes.child import Child
 
 TINY = Game(2, 2, 2)
 FIRST_FREE = "def move(board):\n    return board.tolist().index(0)\n"
@@ -123,6 +124,23 @@ def test_memory_is_limited(checked):
 
     assert row["status"] == "out of memory on loading"
     assert "more than 200 MB" in text
+
+
+def test_memory_that_only_seems_too_large_at_one_look_is_no_fault(checked, monkeypatch):
+    judge = Child._check_memory
+    seen = []
+
+    def too_large_at_first(child, memory):
+        """A process that is starting can show its parent's memory."""
+        seen.append(memory)
+        judge(child, 10**12 if len(seen) == 1 else memory)
+
+    monkeypatch.setattr(Child, "_check_memory", too_large_at_first)
+
+    row, _ = checked("rests.py", "import time\ntime.sleep(0.5)\n" + FIRST_FREE, game=TINY)
+
+    assert len(seen) > 1
+    assert row["status"] == "ok"
 
 
 def test_running_out_of_total_time_falls_back_to_games(checked):

@@ -7,11 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from noughts.base.records import Record, as_text
-from noughts.marking.statuses import verdict
+from noughts.marking.statuses import FIRST_MARKS, verdict
 from noughts.reporting.wording import points
-
-#: The marks whose columns come before the others.
-FIRST_MARKS = ("validity", "soundness", "strength", "speed")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,9 @@
-"""The words in a table of grades for how a submission fared."""
+"""The words in a table of grades: its first marks, and how a submission fared."""
 
 import pandas as pd
+
+#: The marks whose columns come before the others.
+FIRST_MARKS = ("validity", "soundness", "strength", "speed")
 
 NOTHING = "nothing to mark"
 FAILED_BUILD = "failed build"

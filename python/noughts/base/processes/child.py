@@ -80,11 +80,15 @@ class Child:
         """The end of what it has written there."""
         return self._stderr.decode(errors="replace").replace("\r\n", "\n")
 
-    def processes(self, *, afresh: bool = False) -> int:
-        """Count it and its descendants, as they were within the last second or are now."""
-        if afresh:
-            self._find_family()
+    @property
+    def processes(self) -> int:
+        """The number of processes that it is known to have, with itself."""
         return len(self._family)
+
+    def find_descendants(self) -> None:
+        """Look now for processes that it has started. Waiting for it looks only now and then."""
+        with contextlib.suppress(psutil.Error):
+            self._family.update(self._root.children(recursive=True))
 
     @property
     def cpu_seconds(self) -> float:
@@ -134,7 +138,7 @@ class Child:
         It first has `grace` seconds in which to end by itself.
         """
         try:
-            self._find_family()
+            self.find_descendants()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(grace)
         finally:
@@ -172,7 +176,7 @@ class Child:
         self._polls += 1
         is_young = self._polls < POLLS_A_SEARCH**2
         if self._polls % (POLLS_A_SEARCH if is_young else POLLS_A_SEARCH**2) == 1:
-            self._find_family()
+            self.find_descendants()
         memory, cpu, wants_core = 0, 0.0, False
         for member in list(self._family):
             try:
@@ -197,10 +201,6 @@ class Child:
         if is_too_large and self._was_too_large:
             raise StoppedError("out of memory", f"It used more than {self.megabytes:,.0f} MB.")
         self._was_too_large = is_too_large
-
-    def _find_family(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            self._family.update(self._root.children(recursive=True))
 
     def _crash(self) -> StoppedError:
         try:

@@ -9,7 +9,7 @@ from noughts.base.frames import TEXT
 from noughts.game.marks import DRAW, SEATS, X
 from noughts.marking.grading.alarms import alarm
 from noughts.marking.grading.grades import Graded
-from noughts.marking.results import FIRST_MARKS
+from noughts.marking.statuses import FIRST_MARKS
 
 
 def grade_table(results: list[Graded]) -> pd.DataFrame:

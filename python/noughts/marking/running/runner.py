@@ -157,7 +157,8 @@ class Runner(Caller):
         if fault := self._receive(CHILD_START_SECONDS)[0].failure:
             said = " ".join([fault.message, *fault.trace.split()[-30:]])
             raise NoughtsError(f"{self.language} did not start, so nothing was marked. {said}")
-        self._interpreters = self._child.processes(afresh=True)
+        self._child.find_descendants()
+        self._interpreters = self._child.processes
         self._child.send("load")  # only now, so that no process of the student's is in that count
         # The time that a saved model takes is that of our libraries, and not the student's doing.
         self.is_model = self.saved
@@ -168,7 +169,7 @@ class Runner(Caller):
         if fault:
             self.stop()
             return fault
-        self._child.processes(afresh=True)  # to know of any that it has started
+        self._child.find_descendants()  # the student's own, whose work counts in the speed mark
         return None
 
     def ask(
@@ -284,7 +285,7 @@ class Runner(Caller):
         if "error" not in message:
             seconds = float(message.get("seconds", 0))
             # The work of a process that it keeps running is in no count but the clock's.
-            has_helpers = self._child and self._child.processes() > self._interpreters
+            has_helpers = self._child and self._child.processes > self._interpreters
             cpu = None if has_helpers else float(message.get("cpu", seconds))
             answer = message.get("answer")
             board = message.get("board")
