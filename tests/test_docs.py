@@ -1,5 +1,6 @@
 """Every example in the README and the manual runs, and prints what the page says."""
 
+import codeop
 import os
 import re
 import shlex
@@ -120,6 +121,18 @@ def test_the_examples(page, r_session, capsys, monkeypatch, tmp_path):
             printed = run_commands(code)
         if expected:
             assert printed.split() == expected.split(), printed
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "docs/tutorial.qmd"], ids=lambda page: page.name)
+def test_the_python_can_be_pasted_at_the_console(page):
+    """There a blank line ends a loop or a function, and nothing else does."""
+    for code in re.findall(r"^```\{?python\}?\n(.*?)^```", text_of(page), re.S | re.M):
+        typed = []
+        for line in [*code.splitlines(), ""]:
+            typed.append(line)
+            if codeop.compile_command("\n".join(typed)):
+                typed.clear()
+        assert typed == []
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
