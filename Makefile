@@ -101,11 +101,9 @@ shell: r-package
 r-package: $(READY)
 	$(RUN) R CMD INSTALL --no-test-load --no-byte-compile r > .env/r-install.log 2>&1 || { cat .env/r-install.log; exit 1; }
 
-# Nothing here calls Java from R, and R's search for it would add a second to every command.
-R_HOOK := .env/etc/conda/activate.d/activate-r-base.sh
 .env/.conda: environment.yml | mamba
 	"$(MAMBA)" $(if $(wildcard .env/conda-meta),install,create) --yes --quiet --prefix "$(ENV)" --file environment.yml
-	-grep -v javareconf $(R_HOOK) > $(R_HOOK).new && mv $(R_HOOK).new $(R_HOOK)
+	sh scripts/mend_environment.sh "$(ENV)"
 	touch $@
 
 $(READY): .env/.conda pyproject.toml

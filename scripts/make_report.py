@@ -2,9 +2,11 @@
 
 import gc
 import importlib
+import io
 import os
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr
 
 import noughts as nt
 
@@ -16,15 +18,32 @@ def say(doing: str) -> None:
     print(f"[{time.monotonic() - BEGAN:3.0f} s] {doing}", flush=True)
 
 
-def main() -> None:
-    """Train on two cores, and write the report."""
-    say("Loading Keras")
-    # Imported but not yet run, so that a forked worker can use it without importing it again.
+def compile_engine() -> None:
+    """Make a small study, which leaves the compiled code on disk for every other process."""
+    nt.study(["combined"], seed=1)
+
+
+def load_keras() -> None:
+    """Import Keras but run nothing, so that a forked worker need not import it again."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     importlib.import_module("keras")
+
+
+def train_by_self_play() -> nt.Agent:
+    """Train with no progress bar, which would be drawn over that of the main process."""
+    with redirect_stderr(io.StringIO()):
+        return nt.train_self_play(curve=False, seed=1)
+
+
+def main() -> None:
+    """Train on two cores, and write the report."""
+    with ProcessPoolExecutor(1) as pool:
+        say("Loading Keras, and compiling the engine on the second core")
+        pool.submit(compile_engine)
+        load_keras()
     with ProcessPoolExecutor(1) as pool:
         say("Training by self-play, on the second core")
-        self_play = pool.submit(nt.train_self_play, curve=False, seed=1)
+        self_play = pool.submit(train_by_self_play)
         say("Simulating 5,001 games, and training the original evaluator on them")
         games = nt.simulate(5001, seed=1)
         net = nt.train_evaluator(games, seed=1)
