@@ -22,6 +22,8 @@ report: $(READY)
 report-python: $(READY)
 	$(RUN) python scripts/make_report.py
 
+# Compiling the R package takes longer than it saves in one report.
+report-r: R_INSTALL_FLAGS := --no-byte-compile
 report-r: r-package
 	@echo "Training the original evaluator from R, for its own report"
 	nice $(RUN) quarto render reports/workflow.qmd > .env/workflow.log 2>&1 || { cat .env/workflow.log; exit 1; }
@@ -99,7 +101,7 @@ shell: r-package
 	$(RUN) "$${SHELL:-sh}"
 
 r-package: $(READY)
-	$(RUN) R CMD INSTALL --no-test-load --no-byte-compile r > .env/r-install.log 2>&1 || { cat .env/r-install.log; exit 1; }
+	$(RUN) R CMD INSTALL --no-test-load $(R_INSTALL_FLAGS) r > .env/r-install.log 2>&1 || { cat .env/r-install.log; exit 1; }
 
 .env/.conda: environment.yml | mamba
 	"$(MAMBA)" $(if $(wildcard .env/conda-meta),install,create) --yes --quiet --prefix "$(ENV)" --file environment.yml
