@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -6,7 +7,7 @@ import pytest
 
 import noughts as nt
 from noughts.game.symmetry import canonical
-from noughts.learning.keras.networks import load_keras
+from noughts.learning.keras.networks import dense_network, load_keras
 
 GAME = nt.Game()
 GAMES = nt.simulate(300, seed=1)
@@ -101,6 +102,27 @@ def test_the_seed_alone_fixes_the_network():
     assert same_weights(first.model, nt.train_evaluator(GAMES, epochs=2, seed=1).model)
     assert not same_weights(first.model, nt.train_evaluator(GAMES, epochs=2, seed=2).model)
     assert random.getstate() == state
+
+
+@pytest.mark.parametrize("options", [{}, {"optimizer": "adam", "decay": True}])
+def test_a_network_owes_nothing_to_those_trained_before_or_beside_it(options):
+    def trained(seed, games=GAMES, model=None):
+        return nt.train_evaluator(games, epochs=2, model=model, seed=seed, **options)
+
+    trained(3, nt.simulate(200, seed=1))  # fewer steps, and so another decay
+    first = trained(1)
+    second = trained(2)
+    with ThreadPoolExecutor(2) as pool:
+        beside = list(pool.map(trained, (1, 2)))
+
+    for seed, net, other in zip((1, 2), (first, second), beside, strict=True):
+        start = dense_network(
+            18, (9, 9), 3, activation="softmax", seed=seed, initializer="random_uniform"
+        )
+        alone = trained(seed, model=start)  # a user's model has a graph of its own
+        assert same_weights(net.model, alone.model)
+        assert same_weights(other.model, alone.model)
+        pd.testing.assert_frame_equal(net.history, alone.history)
 
 
 def test_a_users_model_is_trained_as_a_copy_and_plays_as_it_now_is():

@@ -1,5 +1,6 @@
 """Loading Keras quietly, and building and running networks reproducibly."""
 
+import gc
 import inspect
 import os
 import sys
@@ -25,20 +26,18 @@ NUMBERS_AT_ONCE = 1 << 22
 def load_keras() -> Any:
     """Give Keras, unless it would hang in this process."""
     refuse_in_fork()
-    return _import_keras()
+    return _started_keras()
 
 
 @cache
-def _import_keras() -> Any:
-    """Import Keras on TensorFlow, keeping TensorFlow's start-up log off the screen."""
+def import_keras() -> Any:
+    """Import Keras on TensorFlow but start no thread, so that a fork can still train."""
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     try:
-        with _silenced_stderr():
+        with _silenced_stderr(), _no_collecting():
             import keras
             import tensorflow as tf
-
-            tf.config.list_logical_devices()
     except ImportError as error:
         raise NoughtsError(
             f"Keras does not load ({described(error)}). Run pip install keras tensorflow. "
@@ -49,6 +48,29 @@ def _import_keras() -> Any:
     # Each new model is traced once, which TensorFlow mistakes for wasteful retracing.
     tf.get_logger().addFilter(lambda record: "retracing" not in record.getMessage())
     return keras
+
+
+@cache
+def _started_keras() -> Any:
+    """Start TensorFlow, keeping its log off the screen."""
+    keras = import_keras()
+    import tensorflow as tf
+
+    with _silenced_stderr():
+        tf.config.list_logical_devices()
+    return keras
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Keras makes a million objects as it loads, and a search for garbage among them is slow."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @contextmanager

@@ -2,6 +2,8 @@
 
 import dataclasses
 import math
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +31,7 @@ from noughts.learning.keras.networks import (
     load_keras,
 )
 from noughts.learning.keras.recipes import Recipe
+from noughts.learning.keras.twins import on_a_twin
 
 LOSS = "categorical_crossentropy"
 
@@ -55,15 +58,10 @@ def train(examples: Examples, recipe: Recipe, seed: int, start: Model | None = N
         raise NoughtsError("There are no positions to train on. Give at least one game.")
     rest, test = _split(examples, recipe.split, recipe.test, generator(seed, "test"))
     own, validation = _split(rest, recipe.split, recipe.validation, generator(seed, "validation"))
-    counts = _training_counts(own, recipe, [test, validation])
-    rows = _rows(*counts, recipe.merge)
-    # A small board's positions repeat so often that each is scored once, for all its rows.
-    merge = recipe.merge or has_cheap_graph(game)
-    scored = {"": rows if merge == recipe.merge else _rows(*counts, merge)}
-    if len(validation):
-        scored["val_"] = _rows(*_counts(validation), merge)
+    rows, scored = _parts(own, validation, test, recipe)
     model = _network(examples, recipe, seed, start)
-    history = _fit(model, rows, scored, recipe, seed)
+    with _descent(model, recipe, len(rows.features), ours=start is None) as descent:
+        history = _fit(descent, rows, scored, recipe, seed)
     # Compiled, so that a user can go on with `model.fit()`.
     model.compile(recipe.optimizer, LOSS, metrics=["accuracy"], jit_compile=False)
     model.optimizer.build(model.trainable_variables)
@@ -87,20 +85,31 @@ def refuse_too_many(rows: int, cells: int, recipe: Recipe) -> None:
         )
 
 
+def _descent(
+    model: Model, recipe: Recipe, rows: int, *, ours: bool
+) -> AbstractContextManager[Descent]:
+    """A user's model may have any layers and state, so only ours are trained on a twin."""
+    steps = recipe.epochs * math.ceil(rows / recipe.batch_size)
+    decay_steps = steps if recipe.decay else 0
+    descent_of = partial(
+        Descent,
+        loss=_weighted_log_loss,
+        rate=recipe.learning_rate,
+        optimizer=recipe.optimizer,
+        decay_steps=decay_steps,
+    )
+    if not ours:
+        return nullcontext(descent_of(model))
+    design = model.input_shape, model.dtype_policy.name, recipe, decay_steps
+    return on_a_twin(model, descent_of, design)
+
+
 def _fit(
-    model: Model, rows: _Rows, scored: dict[str, _Rows], recipe: Recipe, seed: int
+    descent: Descent, rows: _Rows, scored: dict[str, _Rows], recipe: Recipe, seed: int
 ) -> pd.DataFrame:
     """Train on `rows`. After each epoch, score each part under the prefix that is its key."""
     rng = generator(seed, "shuffle")
     history = []
-    steps = recipe.epochs * -(-len(rows.features) // recipe.batch_size)
-    descent = Descent(
-        model,
-        _weighted_log_loss,
-        recipe.learning_rate,
-        optimizer=recipe.optimizer,
-        decay_steps=steps if recipe.decay else 0,
-    )
     targets = rows.results * rows.weights[:, None]
     with progress("Training", recipe.epochs) as advance:
         for epoch in range(1, recipe.epochs + 1):
@@ -108,7 +117,8 @@ def _fit(
             scores: dict[str, float] = {"epoch": epoch}
             weighted = {}
             for prefix, part in scored.items():
-                accuracy, loss = row_scores(forward(model, part.features), part.results)
+                forecasts = forward(descent.model, part.features)
+                accuracy, loss = row_scores(forecasts, part.results)
                 scores[f"{prefix}accuracy"] = np.average(accuracy, weights=part.games)
                 scores[f"{prefix}loss"] = np.average(loss, weights=part.games)
                 weighted[f"{prefix}weighted_loss"] = np.average(loss, weights=part.weights)
@@ -131,6 +141,20 @@ def _split(
     return examples.take(~aside), examples.take(aside)
 
 
+def _parts(
+    own: Examples, validation: Examples, test: Examples, recipe: Recipe
+) -> tuple[_Rows, dict[str, _Rows]]:
+    """Give the rows to train on, and those to score, under the prefixes of their columns."""
+    counts = _training_counts(own, recipe, [test, validation])
+    rows = _rows(*counts, merge=recipe.merge)
+    # A small board's positions repeat so often that each is scored once, for all its rows.
+    small = has_cheap_graph(own.game)
+    scored = {"": _rows(*counts, merge=True) if small else rows}
+    if len(validation):
+        scored["val_"] = _rows(*_counts(validation), merge=small or recipe.merge)
+    return rows, scored
+
+
 def _counts(examples: Examples) -> tuple[Array, Array]:
     return examples.boards, np.eye(3, dtype=np.float32)[examples.winners]
 
@@ -148,7 +172,7 @@ def _training_counts(own: Examples, recipe: Recipe, aside: list[Examples]) -> tu
     return boards, counts
 
 
-def _rows(boards: Array, counts: Array, merge: bool) -> _Rows:
+def _rows(boards: Array, counts: Array, *, merge: bool) -> _Rows:
     if merge:
         boards, counts = merged(boards, counts)
     totals = counts.sum(axis=1)
