@@ -66,7 +66,8 @@ class TableAgent(Agent):
 
 def _attempts(game: Game, weights: Array, forfeits: Array, nodes: Array) -> Attempt:
     failing = forfeits[nodes] if len(forfeits) else np.zeros(len(nodes))
-    return Attempt(unpack(graph_of(game).links, weights, nodes), failing)
+    wide = nodes.astype(np.int64, copy=False)  # a second type would be a second kernel to compile
+    return Attempt(unpack(graph_of(game).links, weights, wide), failing)
 
 
 _kept: WeakKeyDictionary[Agent, dict[tuple[Game, int], tuple[Hashable, Table]]]

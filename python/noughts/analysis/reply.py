@@ -14,7 +14,7 @@ _NONE = np.zeros(0, np.int8)
 
 def most_for_the_opponent(table: Table, draw: float) -> float:
     """Give the most that any opponent can get, where its win counts 1 and a draw `draw`."""
-    return _solve(table, draw, _NONE, np.zeros(0))
+    return _solve(table, float(draw), _NONE, np.zeros(0))
 
 
 def write_best_reply(table: Table, weights: Array, *, never_lose: bool) -> None:

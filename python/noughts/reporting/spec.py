@@ -56,7 +56,7 @@ def to_plotnine(figure: Figure) -> "ggplot":
     plot = Described(_literal(figure.data))
     plot.alt = figure.alt
     for part in figure.parts:
-        plot += _evaluate(part)  # in place, as + copies the data
+        plot += _evaluate(part)  # in place, as + would copy the whole plot each time
     settings: dict[str, Any] = {"figure_size": figure.size}
     if families := families_for(_words([figure.data, *figure.parts])):
         # plotnine would deal a plain list out, a family to a label, among as many labels.

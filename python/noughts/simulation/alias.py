@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from noughts.agents.tables import Table
-from noughts.base.compiled import GOLDEN, Array, kernel, mix, tuple_kernel
+from noughts.base.compiled import GOLDEN, Array, kernel, mix
 from noughts.game.marks import PLAYING, X
 from noughts.game.positions import graph_of
 
@@ -70,10 +70,16 @@ def _continuations(x: Table, o: Table, nodes: Array, ply: int) -> tuple[Array, A
     return sources, nodes, chances, moves
 
 
-@tuple_kernel
 def _alias_tables(sizes: Array, chances: Array) -> tuple[Array, Array]:
     cutoffs = np.full(len(chances), 2**32 - 1, np.uint32)
     aliases = np.arange(len(chances))
+    _even_out(sizes, chances, cutoffs, aliases)
+    return cutoffs, aliases
+
+
+@kernel
+def _even_out(sizes: Array, chances: Array, cutoffs: Array, aliases: Array) -> None:
+    """Top up each slot that has less than its share from one that has more, which is its alias."""
     poor, rich = np.empty(4096, np.int64), np.empty(4096, np.int64)
     start = 0
     for size in sizes:
@@ -96,7 +102,6 @@ def _alias_tables(sizes: Array, chances: Array) -> tuple[Array, Array]:
             else:
                 n_poor -= 1
         start += size
-    return cutoffs, aliases
 
 
 @kernel
