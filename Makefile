@@ -16,8 +16,9 @@ export R_LIBS_USER := $(ENV)/lib/R/library
 .PHONY: report report-python report-r tutorial replication quick test test-python test-r test-oldest test-windows lint bench data docs shell r-package pytorch mamba clean
 
 # The report from R is the shorter, so it takes only the time that the other leaves on two cores.
+# They share one activation, as two at the same moment would contend for micromamba's lock.
 report: $(READY)
-	@$(MAKE) --no-print-directory --jobs 2 report-python report-r
+	@$(RUN) $(MAKE) --no-print-directory --jobs 2 RUN= report-python report-r
 
 report-python: $(READY)
 	$(RUN) python scripts/make_report.py
@@ -26,7 +27,7 @@ report-python: $(READY)
 report-r: R_INSTALL_FLAGS := --no-byte-compile
 report-r: r-package
 	@echo "Training the original evaluator from R, for its own report"
-	nice $(RUN) quarto render reports/workflow.qmd > .env/workflow.log 2>&1 || { cat .env/workflow.log; exit 1; }
+	nice -n 19 $(RUN) quarto render reports/workflow.qmd > .env/workflow.log 2>&1 || { cat .env/workflow.log; exit 1; }
 	@echo "Wrote reports/_output/workflow.html"
 
 tutorial: r-package

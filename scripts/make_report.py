@@ -1,14 +1,13 @@
 """The whole job: simulate, train, judge, and write reports/_output/win-rates.html."""
 
 import gc
-import importlib
 import io
-import os
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr
 
 import noughts as nt
+from noughts.learning.keras.networks import import_keras
 
 BEGAN = time.monotonic()
 
@@ -23,12 +22,6 @@ def compile_engine() -> None:
     nt.study(["combined"], seed=1)
 
 
-def load_keras() -> None:
-    """Import Keras but run nothing, so that a forked worker need not import it again."""
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    importlib.import_module("keras")
-
-
 def train_by_self_play() -> nt.Agent:
     """Train with no progress bar, which would be drawn over that of the main process."""
     with redirect_stderr(io.StringIO()):
@@ -39,16 +32,18 @@ def main() -> None:
     """Train on two cores, and write the report."""
     with ProcessPoolExecutor(1) as pool:
         say("Loading Keras, and compiling the engine on the second core")
-        pool.submit(compile_engine)
-        load_keras()
+        compiling = pool.submit(compile_engine)
+        import_keras()  # before the next worker is forked, so that it need not
+        compiling.result()
+    say("Simulating 5,001 games")
+    games = nt.simulate(5001, seed=1)
     with ProcessPoolExecutor(1) as pool:
         say("Training by self-play, on the second core")
         self_play = pool.submit(train_by_self_play)
-        say("Simulating 5,001 games, and training the original evaluator on them")
-        games = nt.simulate(5001, seed=1)
-        net = nt.train_evaluator(games, seed=1)
         say("Training the tuned evaluator")
         tuned = nt.train_evaluator(recipe="tuned", seed=1)
+        say("Training the original evaluator on the 5,001 games")
+        net = nt.train_evaluator(games, seed=1)
         say("Training the original evaluator with ten seeds")
         spread = nt.sweep(seeds=range(1, 11))
     agents = {
