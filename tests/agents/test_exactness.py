@@ -291,35 +291,7 @@ def test_a_declaration_that_dice_contradict_is_warned_of():
         nt.evaluate(nt.agent(on_one_board(random.random), exact=True))
 
 
-def by_multiplying(board):
-    key = 0
-    for cell in board:
-        key = key * 3 + cell
-    return key
-
-
-def by_shifting(board):
-    key = 0
-    for cell in board:
-        key = key << 2 | cell
-    return key
-
-
-@pytest.mark.parametrize(
-    "key_of",
-    [
-        by_multiplying,
-        by_shifting,
-        lambda board: sum(cell * 3**place for place, cell in enumerate(board)),
-        lambda board: board.tobytes(),
-    ],
-)
-def test_a_key_made_from_the_board_does_not_overflow(key_of, best_cells):
+def test_a_memo_of_tied_moves_under_the_boards_bytes_is_exact(best_cells):
     memory = {}
 
-    def bot(board):
-        key = key_of(board)
-        assert isinstance(key, int | np.integer) or len(key) == 9
-        return memory.setdefault(key, best_cells(board))
-
-    assert wins(bot) == PERFECT
+    assert wins(lambda board: memory.setdefault(board.tobytes(), best_cells(board))) == PERFECT

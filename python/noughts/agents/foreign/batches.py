@@ -11,7 +11,7 @@ from noughts.agents.base import Probe
 from noughts.agents.foreign.base import Answers, BadAnswerError, ForeignAgent, IllegalAnswerError
 from noughts.agents.foreign.guest import untensored
 from noughts.agents.foreign.observer import Observer, Seen
-from noughts.agents.foreign.overflow import handed, wants_wide_boards
+from noughts.agents.foreign.overflow import Form, form_for, handed
 from noughts.agents.foreign.reach import Reach
 from noughts.base.compiled import Array, bare_kernel
 from noughts.base.errors import NoughtsError, described
@@ -139,7 +139,7 @@ class _Asking:
 
     def __init__(self, source: Any) -> None:
         self.source = source
-        self.wide: bool | None = None
+        self.form: Form | None = None
         parameters = inspect.signature(source.policy).parameters.values()
         self.takes_rng = any(one.name == "rng" or one.kind is one.VAR_KEYWORD for one in parameters)
         self.takes_game = any(
@@ -148,9 +148,9 @@ class _Asking:
         ) or any(one.kind is one.VAR_POSITIONAL for one in parameters)
 
     def __call__(self, boards: Array, game: Game, rng: Generator) -> object:
-        if self.wide is None:
-            self.wide = wants_wide_boards(Reach(self.source.policy))
-        arguments: list[object] = [handed(boards, wide=self.wide)]
+        if self.form is None:
+            self.form = form_for(Reach(self.source.policy), has_alarm=False)
+        arguments: list[object] = [handed(boards, self.form)]
         if self.takes_game:
             arguments.append(game)
         keywords = {"rng": rng} if self.takes_rng else {}

@@ -16,7 +16,7 @@ import numpy as np
 
 from .dice import Draw
 from .observer import Observer, Seen
-from .overflow import Alarm, handed, wants_wide_boards
+from .overflow import WIDE, Alarm, Form, form_for, handed, wider
 from .reach import Reach, scope_of
 
 Function = Callable[..., object]
@@ -78,7 +78,7 @@ class Guest:
 
     def __init__(self, function: Callable[..., object]) -> None:
         self.function = function
-        self.wide: bool | None = None
+        self.form: Form | None = None
         self._observer: Observer | None = None
 
     def __getstate__(self) -> dict[str, object]:
@@ -130,10 +130,10 @@ class Guest:
         board = question.board
         is_int8 = isinstance(board, np.ndarray) and board.dtype == np.int8
         if is_int8:
-            if self.wide is None:
-                self.wide = wants_wide_boards(Reach(self.function))
-            board = handed(board, wide=self.wide)
-        may_overflow = is_int8 and not self.wide
+            if self.form is None:
+                self.form = form_for(Reach(self.function), has_alarm=True)
+            board = handed(board, self.form)
+        may_overflow = is_int8 and self.form is not WIDE
 
         place = question.place
         arguments = list(question.arguments)
@@ -155,8 +155,8 @@ class Guest:
         cpu = _cpu_time() - cpu_began
 
         too_big = isinstance(error, OverflowError) and "int8" in str(error)
-        if may_overflow and (alarm.rang or too_big):
-            self.wide = True
+        if self.form and may_overflow and (alarm.rang or too_big):
+            self.form = wider(self.form)
             return self._call(question, observer)
         left = scope_of(self.function).get(place) if isinstance(place, str) else board
         return Call(_kept(answer), error, draws, seconds, left, cpu)

@@ -1,11 +1,14 @@
 """Boards are int8, in which sums soon wrap round. Someone's code must get the true ones.
 
 It is handed an int64 board, unless it may depend on the bytes of an int8 one. Then it gets a board
-whose whole-array sums widen, and an alarm on sums of single cells.
+whose whole-array sums widen, and an alarm on sums of single cells. Where no alarm would ring, the
+cells widen too, which is slower.
 
 Marking's child process loads this file without the package, so it imports nothing from it.
 """
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,12 +21,26 @@ _NEEDING_INT8 = {
     *("dtype", "int8", "itemsize"),
 }
 _GROWING_SUMS = (np.add, np.subtract, np.multiply, np.power, np.left_shift, np.square, np.matmul)
+_UNALARMED = {"<<", "<<=", "**", "**=", "pow"}  # NumPy lets these wrap round in silence
+_CELL_SUMS = ("add", "sub", "mul", "floordiv", "mod", "pow", "lshift", "rshift", "and", "or", "xor")
+
+#: The class of the boards that some code is handed. A plain array is int64.
+Form = type[np.ndarray[Any, Any]]
+WIDE: Form = np.ndarray
 
 
-def wants_wide_boards(reach: Reach) -> bool:
-    """Tell whether some code is better served by int64 from the start."""
-    is_in_sight = bool(reach.uses.names or reach.uses.operators)
-    return is_in_sight and not (reach.uses.names & _NEEDING_INT8 or reach.compiled)
+def form_for(reach: Reach, *, has_alarm: bool) -> Form:
+    """Choose the boards that serve some code best."""
+    used = reach.uses.names | reach.uses.operators
+    if used and not (used & _NEEDING_INT8 or reach.compiled):
+        return WIDE
+    unheard = _UNALARMED if has_alarm else {*_UNALARMED, "*", "*="}
+    return WideningCells if used & unheard else Widening
+
+
+def wider(form: Form) -> Form:
+    """Give the boards to try after an overflow. Their bytes change only as a last resort."""
+    return WideningCells if form is Widening else WIDE
 
 
 class Widening(np.ndarray[Any, Any]):
@@ -42,13 +59,46 @@ class Widening(np.ndarray[Any, Any]):
             if "out" not in options:
                 return result
         narrow = ufunc(*plain, **options)
-        return narrow.view(Widening) if narrow.dtype == np.int8 and narrow.ndim else narrow
+        return narrow.view(type(self)) if narrow.dtype == np.int8 and narrow.ndim else narrow
 
     def __repr__(self) -> str:
         return repr(self.view(np.ndarray))
 
 
-Widening.__name__ = "numpy.ndarray"  # as an error in the user's own code should call it
+class WideningCells(Widening):
+    """An int8 array whose single cells widen too."""
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return Cell(found) if type(found) is np.int8 else found
+
+
+class Cell(np.int8):
+    """An int8 whose sums give another or, where int8 cannot hold them, an int64."""
+
+    def __repr__(self) -> str:
+        return repr(np.int8(int(self)))
+
+
+def _cell_sum(name: str, *, reflected: bool) -> Callable[[Cell, Any], Any]:
+    operation = getattr(operator, f"__{name}__")
+
+    def method(cell: Cell, other: Any) -> Any:
+        is_narrow = isinstance(other, int | np.int8)
+        pair = (np.int64(cell), _wide(other)) if is_narrow else (np.int8(int(cell)), other)
+        result = operation(*reversed(pair)) if reflected else operation(*pair)
+        return Cell(result) if is_narrow and -128 <= result <= 127 else result
+
+    return method
+
+
+for _name in _CELL_SUMS:
+    setattr(Cell, f"__{_name}__", _cell_sum(_name, reflected=False))
+    setattr(Cell, f"__r{_name}__", _cell_sum(_name, reflected=True))
+
+# As an error in the user's own code should call them.
+Widening.__name__ = WideningCells.__name__ = "numpy.ndarray"
+Cell.__name__ = "numpy.int8"
 
 
 class Alarm:
@@ -63,9 +113,9 @@ class Alarm:
             raise OverflowError(message)
 
 
-def handed(boards: NDArray[Any], *, wide: bool) -> NDArray[Any]:
+def handed(boards: NDArray[Any], form: Form) -> NDArray[Any]:
     """Give someone's code its own copy of int8 boards."""
-    return boards.astype(np.int64) if wide else boards.copy().view(Widening)
+    return boards.astype(np.int64) if form is WIDE else boards.copy().view(form)
 
 
 def _plain(value: Any) -> Any:
