@@ -47,7 +47,7 @@ def pytest_runtest_setup(item):
             (pytest.fail if required else pytest.skip)(f"needs {need}")
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(autouse=True)
 def _older_objects_set_aside():
     """Each examination searches the heap for generators, and TensorFlow's objects fill it."""
     gc.collect()

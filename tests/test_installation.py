@@ -95,12 +95,14 @@ def test_every_way_to_install_carries_the_same_engine(run, root, unlinked, outsi
     outside["env"] |= {"RETICULATE_PYTHON": str(tmp_path / "absent")}
     found_vignette = "; stopifnot(inherits(vignette('noughts'), 'vignette'))"
     documented = local.format("build_vignettes = TRUE") + found_vignette
+    quick = "--no-docs", "--no-byte-compile", "--no-test-load"  # none bears on the engine's files
+    in_place = local.format(f"subdir = 'r', build = FALSE, INSTALL_opts = c{quick}")
 
     assert {"bundled/data/network.noughts", "bundled/r/R/caller.R"} <= expected
     for command in (
         ("Rscript", "-e", documented, tmp_path / "linked" / "r"),
-        ("Rscript", "-e", local.format("subdir = 'r', build = FALSE"), unlinked),
-        ("R", "CMD", "INSTALL", "--no-docs", "--no-byte-compile", unlinked / "r"),
+        ("Rscript", "-e", in_place, unlinked),
+        ("R", "CMD", "INSTALL", *quick, unlinked / "r"),
     ):
         run("rm", "-rf", tmp_path / "noughts")
         run(*command, **outside)

@@ -221,7 +221,7 @@ def test_a_bounded_rate_is_said_to_have_limits(lines):
 
 def test_a_study_says_how_deep_it_looked_and_who_must_lose(lines):
     even = nt.study(lines, game=nt.Game(4, 5, 4), budget=100, n_games=1, seed=1)
-    uneven = nt.study("random", game=nt.Game(6, 6, 4), budget=100, n_games=1, seed=1)
+    uneven = nt.study("random", game=nt.Game(6, 6, 3), budget=100, n_games=1, seed=1)
 
     assert even.findings[0] == (
         "“lines” cannot be beaten in the first 3 moves of a game. Longer games were beyond the "
