@@ -1,6 +1,5 @@
 """Loading Keras quietly, and building and running networks reproducibly."""
 
-import gc
 import inspect
 import os
 import sys
@@ -35,7 +34,7 @@ def import_keras() -> Any:
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     try:
-        with _silenced_stderr(), _no_collecting():
+        with _silenced_stderr():
             import keras
             import tensorflow as tf
     except ImportError as error:
@@ -59,18 +58,6 @@ def _started_keras() -> Any:
     with _silenced_stderr():
         tf.config.list_logical_devices()
     return keras
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Keras makes a million objects as it loads, and a search for garbage among them is slow."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @contextmanager
