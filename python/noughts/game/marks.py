@@ -39,5 +39,7 @@ def board_keys(boards: Array) -> Array:
 
 def distinct(boards: Array) -> tuple[Array, Array]:
     """Give the different boards of a batch, and each row's index among them."""
-    _, first, inverse = np.unique(board_keys(boards), return_index=True, return_inverse=True)
-    return boards[first], inverse
+    keys, inverse = np.unique(board_keys(boards), return_inverse=True)
+    rows = np.empty(len(keys), np.intp)  # any of equal rows will do, and the first is slow to find
+    rows[inverse] = np.arange(len(boards))
+    return boards[rows], inverse

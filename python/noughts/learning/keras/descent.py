@@ -53,7 +53,7 @@ class Descent:
     def on_all(self, features: Array, targets: Array, steps: int) -> None:
         """Take steps that each use every row."""
         for count in self._portions(steps, len(features)):
-            self._take(features[None], targets[None], count)
+            self._descend(features[None], targets[None], count)
 
     def on_batches(
         self, features: Array, targets: Array, steps: int, size: int, rng: Generator
@@ -61,7 +61,7 @@ class Descent:
         """Take steps that each use `size` rows, drawn at random."""
         for count in self._portions(steps, size):
             rows = rng.integers(len(features), size=(count, size))
-            self._take(features[rows], targets[rows], count)
+            self._on_rows(features, targets, rows)
 
     def on_epoch(self, features: Array, targets: Array, size: int, rng: Generator) -> None:
         """Use each row once, in a random order, `size` at a time and then any that are left."""
@@ -69,14 +69,18 @@ class Descent:
         shapes = [(count, size) for count in self._portions(len(order) // size, size)]
         for count, width in shapes + [(1, len(order) % size)] * bool(len(order) % size):
             rows = order[done : done + count * width].reshape(count, width)
-            self._take(features[rows], targets[rows], count)
+            self._on_rows(features, targets, rows)
             done += rows.size
+
+    def _on_rows(self, features: Array, targets: Array, rows: Array) -> None:
+        """Take a step on each line of `rows`. Indexing would be slower than `take`."""
+        self._descend(features.take(rows, axis=0), targets.take(rows, axis=0), len(rows))
 
     def _portions(self, steps: int, rows: int) -> list[int]:
         most = int(np.clip(MULTIPLICATIONS_AT_ONCE / (rows * self.cost), 1, MOST_STEPS_AT_ONCE))
         return [min(most, steps - done) for done in range(0, steps, most)]
 
-    def _take(self, features: Array, targets: Array, steps: int) -> None:
+    def _descend(self, features: Array, targets: Array, steps: int) -> None:
         import tensorflow as tf
 
         if self._run is None:  # a subclassed model does not tell the width of its input
