@@ -12,6 +12,8 @@ unexport PYTHONDONTWRITEBYTECODE
 # The tests install several copies of the engine, which would each compile its kernels again.
 export NUMBA_CACHE_DIR := $(ENV)/kernels
 export R_LIBS_USER := $(ENV)/lib/R/library
+# From its usual small heap, R spends a second on collecting garbage as its packages load.
+export R_NSIZE := 4M
 
 .PHONY: report report-python report-r tutorial replication quick test test-python test-r test-oldest test-windows lint bench data docs shell r-package pytorch mamba clean
 
@@ -23,8 +25,9 @@ report: $(READY)
 report-python: $(READY)
 	$(RUN) python scripts/make_report.py
 
-# Compiling the R package takes longer than it saves in one report.
+# Compiling R code takes longer than it saves in one report.
 report-r: R_INSTALL_FLAGS := --no-byte-compile
+report-r: export R_ENABLE_JIT := 0
 report-r: r-package
 	@echo "Training the original evaluator from R, for its own report"
 	nice -n 19 $(RUN) quarto render reports/workflow.qmd > .env/workflow.log 2>&1 || { cat .env/workflow.log; exit 1; }

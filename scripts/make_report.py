@@ -5,6 +5,7 @@ import io
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr
+from functools import cache
 
 import noughts as nt
 from noughts.learning.keras.networks import import_keras
@@ -28,6 +29,12 @@ def train_by_self_play() -> nt.Agent:
         return nt.train_self_play(curve=False, seed=1)
 
 
+@cache
+def evaluator(seed: int) -> nt.Evaluator:
+    """Train the original evaluator, once for the sweep and the agents that share it."""
+    return nt.train_evaluator(nt.simulate(5001, seed=seed), seed=seed)
+
+
 def main() -> None:
     """Train on two cores, and write the report."""
     with ProcessPoolExecutor(1) as pool:
@@ -35,17 +42,15 @@ def main() -> None:
         compiling = pool.submit(compile_engine)
         import_keras()  # before the next worker is forked, so that it need not
         compiling.result()
-    say("Simulating 5,001 games")
-    games = nt.simulate(5001, seed=1)
+    nt.simulate(1, seed=1)  # which starts the engine for that worker too
     with ProcessPoolExecutor(1) as pool:
         say("Training by self-play, on the second core")
         self_play = pool.submit(train_by_self_play)
         say("Training the tuned evaluator")
         tuned = nt.train_evaluator(recipe="tuned", seed=1)
-        say("Training the original evaluator on the 5,001 games")
-        net = nt.train_evaluator(games, seed=1)
-        say("Training the original evaluator with ten seeds")
-        spread = nt.sweep(seeds=range(1, 11))
+        say("Simulating 5,001 games and training the original evaluator on them, with ten seeds")
+        spread = nt.sweep(evaluator, seeds=range(1, 11))
+    net = evaluator(seed=1)
     agents = {
         "aggressive": nt.agent(net, style="aggressive"),
         "defensive": nt.agent(net, style="defensive"),
