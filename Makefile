@@ -56,7 +56,7 @@ $(foreach name,$(ONE_THREAD),$(eval $(SIDE_BY_SIDE): export $(name) := 1))
 test: test-python test-r
 
 test-python: r-package pytorch
-	$(RUN) pytest --numprocesses 2 --dist loadfile
+	$(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 test-r: r-package
 	$(RUN) Rscript scripts/check_r_package.R

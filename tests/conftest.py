@@ -37,6 +37,16 @@ NEEDS = {
 }
 
 
+def pytest_collection_modifyitems(items):
+    """Begin with the files that need R or Quarto, so that no core waits for one at the end."""
+    slow = {
+        item.path
+        for item in items
+        if item.get_closest_marker("r") or item.get_closest_marker("quarto")
+    }
+    items.sort(key=lambda item: item.path not in slow)
+
+
 def pytest_runtest_setup(item):
     for need, present in NEEDS.items():
         if need == "r" and "README" in item.name and shutil.which("Rscript"):
@@ -47,7 +57,7 @@ def pytest_runtest_setup(item):
             (pytest.fail if required else pytest.skip)(f"needs {need}")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(scope="module", autouse=True)
 def _older_objects_set_aside():
     """Each examination searches the heap for generators, and TensorFlow's objects fill it."""
     gc.collect()
