@@ -43,12 +43,6 @@ class Descent:
         self.optimizer = type(optimizers.get(optimizer))(schedule)
         self.optimizer.build(model.trainable_variables)
         self._run: Any = None
-        self._untrained = [one.numpy() for one in self.optimizer.variables]
-
-    def start_from(self, weights: list[Array]) -> None:
-        """Give the model other weights, and make the optimiser forget every step."""
-        self.model.set_weights(weights)
-        self.optimizer.set_weights(self._untrained)
 
     def on_all(self, features: Array, targets: Array, steps: int) -> None:
         """Take steps that each use every row."""

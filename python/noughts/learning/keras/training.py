@@ -149,7 +149,7 @@ def _parts(
     rows = _rows(*counts, merge=recipe.merge)
     # A small board's positions repeat so often that each is scored once, for all its rows.
     small = has_cheap_graph(own.game)
-    scored = {"": _rows(*counts, merge=True) if small else rows}
+    scored = {"": _rows(*counts, merge=True) if small and not recipe.merge else rows}
     if len(validation):
         scored["val_"] = _rows(*_counts(validation), merge=small or recipe.merge)
     return rows, scored

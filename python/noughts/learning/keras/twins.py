@@ -7,10 +7,12 @@ graph serves every network of its design, and gives each the weights that its ow
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
+from noughts.base.compiled import Array
 from noughts.learning.keras.descent import Descent
 from noughts.learning.keras.networks import Model, copy_of
 
-_idle: dict[Hashable, Descent] = {}  # the last that was used, unless a thread has it now
+# The last twin that was used, unless a thread has it now, and its optimiser's first state.
+_idle: dict[Hashable, tuple[Descent, list[Array]]] = {}
 
 
 @contextmanager
@@ -21,9 +23,14 @@ def on_a_twin(
 
     `design` must tell apart any two models or descents that differ in more than their weights.
     """
-    descent = _idle.pop(design, None) or descent_of(copy_of(model, seed=0))
-    descent.start_from(model.get_weights())
+    if kept := _idle.pop(design, None):
+        descent, untrained = kept
+        descent.model.set_weights(model.get_weights())
+        descent.optimizer.set_weights(untrained)
+    else:
+        descent = descent_of(copy_of(model, seed=0))
+        untrained = [one.numpy() for one in descent.optimizer.variables]
     yield descent
     model.set_weights(descent.model.get_weights())
     _idle.clear()
-    _idle[design] = descent
+    _idle[design] = descent, untrained
