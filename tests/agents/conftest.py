@@ -11,9 +11,9 @@ def best_cells():
     """Give a perfect player's cells on a board, as a user's own solver would."""
     perfect = nt.agent("perfect")
 
-    # Bytes cannot change. Thousands of cached lists would each be watched after every call.
+    # Tuples cannot change. Thousands of cached lists would each be watched after every call.
     @functools.cache
-    def of_bytes(board):
-        return bytes(np.flatnonzero(perfect.policy(list(board))).tolist())
+    def of_tuple(board):
+        return tuple(np.flatnonzero(perfect.policy(board)).tolist())
 
-    return lambda board: list(of_bytes(bytes(map(int, board))))
+    return lambda board: list(of_tuple(tuple(map(int, board))))

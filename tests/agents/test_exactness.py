@@ -289,9 +289,3 @@ def test_a_subclass_with_no_policy_says_so():
 def test_a_declaration_that_dice_contradict_is_warned_of():
     with pytest.warns(UserWarning, match="declared exact"):
         nt.evaluate(nt.agent(on_one_board(random.random), exact=True))
-
-
-def test_a_memo_of_tied_moves_under_the_boards_bytes_is_exact(best_cells):
-    memory = {}
-
-    assert wins(lambda board: memory.setdefault(board.tobytes(), best_cells(board))) == PERFECT

@@ -13,9 +13,8 @@ import noughts as nt
 from noughts.agents.foreign.overflow import Cell
 
 FIRST_FREE_WINS = 25 / 32  # as X
+PERFECT = [75257 / 77760, 2645 / 3402]
 SUBMISSION = """
-import numpy as np
-
 memory = {}
 
 def move(board):
@@ -81,6 +80,23 @@ def test_a_key_made_from_the_board_does_not_overflow(key_of, reads_bytes):
     rates = nt.evaluate(bot, seat="X")
 
     assert (rates["method"][0], rates["win"][0]) == ("exact", pytest.approx(FIRST_FREE_WINS))
+
+
+@pytest.mark.parametrize(
+    "key_of", [by_multiplying, by_shifting, by_places, lambda board: board.tobytes()]
+)
+def test_a_perfect_players_memo_is_exact_in_both_seats(key_of, best_cells):
+    memory = {}
+
+    def bot(board):
+        key = key_of(board)
+        assert isinstance(key, int | np.integer) or len(key) == 9
+        return memory.setdefault(key, best_cells(board))
+
+    rates = nt.evaluate(bot)
+
+    assert rates["method"].tolist() == ["exact", "exact"]
+    assert rates["win"].tolist() == pytest.approx(PERFECT, abs=1e-12)
 
 
 def test_a_sum_on_a_copy_makes_the_board_itself_wide():
