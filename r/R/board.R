@@ -38,8 +38,8 @@ all.equal.nt_board <- function(target, current, ...) {
   all.equal(plain_cells(target), plain_cells(current), ...)
 }
 
-#' @export
-autoplot.nt_board <- function(object, ...) nt_plot(object, ...)
+#' @exportS3Method ggplot2::autoplot
+autoplot.nt_board <- function(object, ...) nt_plot(object, ...) # nolint: object_name_linter.
 
 #' @export
 plot.nt_board <- function(x, y = NULL, ...) plot.nt_result(x, y, ...)

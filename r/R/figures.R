@@ -42,13 +42,15 @@ undrawn_seed <- function() {
   if (!is.null(state)) strtoi(substr(rlang::hash(state), 1, 7), 16L)
 }
 
-#' @importFrom ggplot2 autoplot
-#' @export
-ggplot2::autoplot
-
+# ggplot2's own generic. Importing it would load ggplot2 in every session, even one with no figure.
+#' @name autoplot
 #' @rdname nt_plot
 #' @export
-autoplot.nt_result <- function(object, ...) nt_plot(object, ...)
+delayedAssign("autoplot", ggplot2::autoplot)
+
+#' @rdname nt_plot
+#' @exportS3Method ggplot2::autoplot
+autoplot.nt_result <- function(object, ...) nt_plot(object, ...) # nolint: object_name_linter.
 
 # The engine describes a figure as a table and a list of calls to ggplot2's functions.
 draw_figure <- function(figure) {

@@ -2,10 +2,13 @@
 % Please edit documentation in R/figures.R
 \name{nt_plot}
 \alias{nt_plot}
+\alias{autoplot}
 \alias{autoplot.nt_result}
 \title{Draw a result with ggplot2}
 \usage{
 nt_plot(result, kind = NULL, ..., board = NULL, game = NULL, seed = NULL)
+
+autoplot(object, ...)
 
 \method{autoplot}{nt_result}(object, ...)
 }

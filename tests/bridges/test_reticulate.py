@@ -72,6 +72,19 @@ def test_python_starts_late_and_loads_only_what_it_needs(run, environment):
     assert run("Rscript", "-e", code, env=environment).stdout == "FALSE FALSE FALSE"
 
 
+def test_a_table_is_a_tibble_at_once_and_ggplot2_waits_for_a_figure(run, environment):
+    code = """
+    library(noughts)
+    rates <- nt_evaluate("random")
+    stopifnot(inherits(rates[, "win"], "tbl_df"), !isNamespaceLoaded("ggplot2"))
+    stopifnot(inherits(autoplot(rates), "ggplot"), identical(autoplot, ggplot2::autoplot))
+    library(ggplot2)
+    stopifnot(inherits(autoplot(nt_board("X../.../...")), "ggplot"))
+    """
+
+    assert "masked" not in run("Rscript", "-e", code, env=environment).stderr
+
+
 def test_a_keras_model_built_in_r_is_the_model(run, environment):
     code = """
     library(keras)
