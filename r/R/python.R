@@ -111,8 +111,8 @@ python_advice <- function() {
 library_rows <- function(wanted, needed_for) {
   names <- sub("[>=].*", "", wanted)
   modules <- c(
-    beautifulsoup4 = "bs4", `bitbully-databases` = "bitbully_databases", `liac-arff` = "arff",
-    `scikit-learn` = "sklearn"
+    beautifulsoup4 = "bs4", `bitbully-databases` = "bitbully_databases", ipython = "IPython",
+    `liac-arff` = "arff", `scikit-learn` = "sklearn"
   )[names]
   found <- vapply(ifelse(is.na(modules), names, modules), has_module, logical(1))
   pip <- paste0("Run pip install \"", wanted, "\" in that Python. ", managed_advice)

@@ -70,5 +70,6 @@ test_that("comparisons, splits and sweeps come back as tibbles", {
   expect_length(intersect(parts$train$game, parts$test$game), 0)
   expect_identical(nt_sweep("q", seeds = 3)$seed, c(3L, 3L))
   expect_identical(nrow(nt_positions(nt_game())), 5478L)
-  expect_true(all(nt_setup()$found[1:5]))
+  parts <- nt_setup()
+  expect_identical(parts$part[parts$needed_for == "everything" & !parts$found], character())
 })
