@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+import noughts as nt
+
 WINNER = "import noughts as nt; print(nt.Game().winner('XXX/OO./...'))"
 
 
@@ -40,6 +42,13 @@ def test_an_edit_reaches_kernels_in_other_files_and_damage_is_mended(package, py
 
     assert python("-c", WINNER) == "2"
     assert not any(file.exists() for file in cached)
+
+
+def test_a_kernel_on_disk_loads_without_what_compiling_needs(run):
+    code = f"import sys; {WINNER}; print('numba.np.linalg' in sys.modules)"
+    nt.Game().winner("XXX/OO./...")
+
+    assert run(sys.executable, "-c", code).stdout.split() == ["1", "False"]
 
 
 def test_it_runs_with_nowhere_to_write(package, python):

@@ -18,6 +18,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(r"^from noughts\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
@@ -79,6 +80,11 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
     def _index_key(self, signature: object, codegen: Any) -> object:
         return signature, codegen.magic_tuple()
+
+    def load_overload(self, signature: object, context: Any) -> object:
+        """Start only numba's runtime. Its own method first imports all that compiling needs."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: object, compiled: object) -> None:
         with contextlib.suppress(OSError):  # a full disk costs only the next start's time
