@@ -1,5 +1,8 @@
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 import noughts as nt
 from noughts.analysis.statistics import Result, points_for, weighted_sum, wilson
@@ -15,6 +18,16 @@ def near_95(hits):
 def test_wilson_matches_newcombes_published_examples():
     assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=5e-5)
     assert wilson(0, 20) == pytest.approx((0, 0.1611), abs=5e-5)
+
+
+@given(st.integers(0, 10**9), st.integers(1, 10**9))
+@example(0, 1)
+def test_wilson_is_scipys(count, rest):
+    trials = count + rest
+    for successes in (count, rest):
+        expected = binomtest(successes, trials).proportion_ci(method="wilson")
+        assert wilson(successes, trials) == pytest.approx(tuple(expected), rel=1e-12, abs=0)
+    assert wilson(trials, trials)[1] == 1
 
 
 def test_the_intervals_of_rates_cover_the_exact_value():

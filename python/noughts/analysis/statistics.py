@@ -111,10 +111,12 @@ def method_of(*results: Result) -> str:
 
 
 def wilson(successes: int, trials: int) -> tuple[float, float]:
-    """Give Wilson's score interval for a proportion."""
-    from scipy.stats import binomtest
-
-    low, high = binomtest(successes, trials).proportion_ci(method="wilson")
+    """Give Wilson's score interval for a proportion. SciPy's would take a second to import."""
+    failures = trials - successes
+    centre = (successes + Z**2 / 2) / (trials + Z**2)
+    reach = Z * math.sqrt(successes / trials * failures + Z**2 / 4) / (trials + Z**2)
+    low = centre - reach if successes else 0
+    high = centre + reach if failures else 1
     return float(low), float(high)
 
 
