@@ -3,6 +3,7 @@
 import functools
 import itertools
 import random
+import sys
 from fractions import Fraction
 
 import numba
@@ -193,6 +194,25 @@ def test_a_numba_function_compiles_under_the_watch_and_its_generator_is_seen():
 
     assert nt.evaluate(lambda board: first_free(board))["win"][0] == 25 / 32
     assert "numba's generator" in nt.evaluate(lambda board: rarely(board), seat="X")["reason"][0]
+
+
+FIRST_COMPILED_IN_A_THREAD = """
+from concurrent.futures import ThreadPoolExecutor
+import random, numba, numpy as np, noughts as nt
+
+lowest = numba.njit(lambda board: board.argmin())
+def move(board):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(lowest, board).result()
+nt.evaluate(move, seat="X")
+print(numba.njit(lambda: np.random.randint(1) + int(random.random()))())
+"""
+
+
+def test_numba_never_takes_the_stand_ins_for_the_real_draws(run):
+    nt.evaluate(lambda board: board.argmin(), seat="X")  # so that the engine need compile nothing
+
+    assert run(sys.executable, "-c", FIRST_COMPILED_IN_A_THREAD).stdout == "0\n"
 
 
 @pytest.mark.parametrize(

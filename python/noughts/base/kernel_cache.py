@@ -82,7 +82,7 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: object, context: Any) -> object:
-        """Start only numba's runtime. Its own method first imports all that compiling needs."""
+        """Start only the runtime, where numba would also import everything that compiling needs."""
         rtsys.initialize(context)
         return self._load_overload(signature, context)
 

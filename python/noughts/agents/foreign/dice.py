@@ -8,6 +8,7 @@ Marking's child process loads this file without the package, so it imports nothi
 """
 
 import functools
+import importlib.util
 import os
 import random
 import sys
@@ -29,6 +30,8 @@ MOST_DRAWS = 32
 MOST_SIDES = 10_000
 # These make generators and ask for entropy to name their files and graphs, not to choose a move.
 _HOUSEKEEPERS = ("importlib", "numba", "tensorflow", "tempfile")
+# The second is only in later versions.
+_NUMBA_DRAWS = ("numba.cpython.randomimpl", "numba.np.random.legacy")
 _TOO_MANY_DRAWS = "it makes more random choices in one call than can be followed"
 
 _current = threading.local()
@@ -71,7 +74,7 @@ class Watch:
         """Set `loose` if the block draws loosely. The caller must hold the global generators."""
         sources = [*global_sources(), *held]
         before = [source.state() for source in sources]
-        with self._standing_in(_HOOKS + _DRAWS + _torch_hooks()), _pausing_for_numba():
+        with _pausing_for_numba(), self._standing_in(_HOOKS + _DRAWS + _torch_hooks()):
             yield
         for source, state in zip(sources, before, strict=True):
             if not self.loose and source.state() != state:
@@ -170,7 +173,16 @@ def _pausing_for_numba() -> Any:
     events = sys.modules.get("numba.core.event")
     if events is None:
         return nullcontext()
+    _show_numba_the_real_draws()
     return events.install_listener("numba:compiler_lock", _numba_listener(events))
+
+
+@functools.cache
+def _show_numba_the_real_draws() -> None:
+    """It notes them once, as it first compiles, and that may be in a thread that has no watch."""
+    for name in _NUMBA_DRAWS:
+        if importlib.util.find_spec(name):
+            importlib.import_module(name)
 
 
 @functools.cache
